@@ -18,7 +18,7 @@ import (
 	"github.com/facet-engine/facet/gem"
 	"github.com/facet-engine/facet/gems/builtin"
 	builtineditor "github.com/facet-engine/facet/gems/builtin/editor"
-	"github.com/facet-engine/facet/internal/assets"
+	"github.com/facet-engine/facet/internal/format/assets"
 	"github.com/facet-engine/facet/internal/testenv"
 	"github.com/facet-engine/facet/transform"
 )

@@ -6,7 +6,7 @@ import (
 
 	"github.com/facet-engine/facet/editor"
 	"github.com/facet-engine/facet/entity"
-	"github.com/facet-engine/facet/internal/jsondoc"
+	"github.com/facet-engine/facet/internal/format/jsondoc"
 )
 
 func TestKeyIsTheFirstFreeAmongLivePendingAndDisabled(t *testing.T) {

@@ -10,8 +10,8 @@ import (
 	"github.com/facet-engine/facet/app"
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/gem"
-	"github.com/facet-engine/facet/internal/jsondoc"
-	"github.com/facet-engine/facet/internal/prefabdoc"
+	"github.com/facet-engine/facet/internal/format/jsondoc"
+	"github.com/facet-engine/facet/internal/format/prefabdoc"
 	"github.com/facet-engine/facet/prefab"
 	"github.com/facet-engine/facet/problem"
 )

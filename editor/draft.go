@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/facet-engine/facet/entity"
-	"github.com/facet-engine/facet/internal/jsondoc"
-	"github.com/facet-engine/facet/internal/prefabdoc"
+	"github.com/facet-engine/facet/internal/format/jsondoc"
+	"github.com/facet-engine/facet/internal/format/prefabdoc"
 )
 
 // A draft is a copy of an entity's stored form, to be changed freely.

@@ -7,8 +7,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/facet-engine/facet/entity"
-	"github.com/facet-engine/facet/internal/jsondoc"
-	"github.com/facet-engine/facet/internal/prefabdoc"
+	"github.com/facet-engine/facet/internal/format/jsondoc"
+	"github.com/facet-engine/facet/internal/format/prefabdoc"
 	"github.com/facet-engine/facet/transform"
 )
 

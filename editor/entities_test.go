@@ -10,7 +10,7 @@ import (
 
 	"github.com/facet-engine/facet/editor"
 	"github.com/facet-engine/facet/geom"
-	"github.com/facet-engine/facet/internal/jsondoc"
+	"github.com/facet-engine/facet/internal/format/jsondoc"
 	"github.com/facet-engine/facet/transform"
 )
 

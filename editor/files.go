@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 
 	"github.com/facet-engine/facet/internal/atomicfile"
-	"github.com/facet-engine/facet/internal/jsondoc"
+	"github.com/facet-engine/facet/internal/format/jsondoc"
 )
 
 const prefabExtension = ".prefab"

@@ -6,8 +6,8 @@ import (
 	"hash/fnv"
 	"slices"
 
-	"github.com/facet-engine/facet/internal/jsondoc"
-	"github.com/facet-engine/facet/internal/prefabdoc"
+	"github.com/facet-engine/facet/internal/format/jsondoc"
+	"github.com/facet-engine/facet/internal/format/prefabdoc"
 	"github.com/facet-engine/facet/transform"
 )
 

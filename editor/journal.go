@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"github.com/facet-engine/facet/internal/atomicfile"
-	"github.com/facet-engine/facet/internal/jsondoc"
-	"github.com/facet-engine/facet/internal/prefabdoc"
+	"github.com/facet-engine/facet/internal/format/jsondoc"
+	"github.com/facet-engine/facet/internal/format/prefabdoc"
 )
 
 // A journal keeps unsaved work in a recovery file. That is a line of JSON with a

@@ -8,8 +8,8 @@ import (
 
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/geom"
-	"github.com/facet-engine/facet/internal/jsondoc"
-	"github.com/facet-engine/facet/internal/prefabdoc"
+	"github.com/facet-engine/facet/internal/format/jsondoc"
+	"github.com/facet-engine/facet/internal/format/prefabdoc"
 	"github.com/facet-engine/facet/problem"
 	"github.com/facet-engine/facet/transform"
 )

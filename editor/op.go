@@ -3,7 +3,7 @@ package editor
 import (
 	"slices"
 
-	"github.com/facet-engine/facet/internal/jsondoc"
+	"github.com/facet-engine/facet/internal/format/jsondoc"
 )
 
 // An op is one reversible change to a level: of a record or, if it has a node,

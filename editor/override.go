@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/facet-engine/facet/internal/jsondoc"
-	"github.com/facet-engine/facet/internal/prefabdoc"
-	"github.com/facet-engine/facet/internal/propjson"
+	"github.com/facet-engine/facet/internal/format/jsondoc"
+	"github.com/facet-engine/facet/internal/format/prefabdoc"
+	"github.com/facet-engine/facet/internal/format/propjson"
 	"github.com/facet-engine/facet/transform"
 )
 

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/facet-engine/facet/geom"
-	"github.com/facet-engine/facet/internal/jsondoc"
-	"github.com/facet-engine/facet/internal/prefabdoc"
+	"github.com/facet-engine/facet/internal/format/jsondoc"
+	"github.com/facet-engine/facet/internal/format/prefabdoc"
 	"github.com/facet-engine/facet/prefab"
 	"github.com/facet-engine/facet/transform"
 )

@@ -9,10 +9,10 @@ import (
 
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/geom"
-	"github.com/facet-engine/facet/internal/jsondoc"
+	"github.com/facet-engine/facet/internal/format/jsondoc"
+	"github.com/facet-engine/facet/internal/format/prefabdoc"
+	"github.com/facet-engine/facet/internal/format/propjson"
 	"github.com/facet-engine/facet/internal/nearest"
-	"github.com/facet-engine/facet/internal/prefabdoc"
-	"github.com/facet-engine/facet/internal/propjson"
 	"github.com/facet-engine/facet/property"
 	"github.com/facet-engine/facet/transform"
 )

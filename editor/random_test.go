@@ -19,8 +19,8 @@ import (
 	"github.com/facet-engine/facet/editor"
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/geom"
-	"github.com/facet-engine/facet/internal/assets"
-	"github.com/facet-engine/facet/internal/prefabdoc"
+	"github.com/facet-engine/facet/internal/format/assets"
+	"github.com/facet-engine/facet/internal/format/prefabdoc"
 	"github.com/facet-engine/facet/prefab"
 	"github.com/facet-engine/facet/transform"
 )

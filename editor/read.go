@@ -7,7 +7,7 @@ import (
 
 	"github.com/facet-engine/facet/debugdraw"
 	"github.com/facet-engine/facet/entity"
-	"github.com/facet-engine/facet/internal/prefabdoc"
+	"github.com/facet-engine/facet/internal/format/prefabdoc"
 	"github.com/facet-engine/facet/prefab"
 	"github.com/facet-engine/facet/transform"
 )

@@ -34,7 +34,7 @@ import (
 	"github.com/facet-engine/facet/gem"
 	"github.com/facet-engine/facet/gems/builtin"
 	"github.com/facet-engine/facet/geom"
-	"github.com/facet-engine/facet/internal/assets"
+	"github.com/facet-engine/facet/internal/format/assets"
 	"github.com/facet-engine/facet/prefab"
 	"github.com/facet-engine/facet/settings"
 	"github.com/facet-engine/facet/tick"

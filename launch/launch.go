@@ -14,7 +14,7 @@ import (
 
 	"github.com/facet-engine/facet/app"
 	"github.com/facet-engine/facet/gem"
-	"github.com/facet-engine/facet/internal/launcher"
+	"github.com/facet-engine/facet/internal/host/launcher"
 )
 
 // A Program is what was built into a launcher.

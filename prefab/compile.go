@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/facet-engine/facet/entity"
-	"github.com/facet-engine/facet/internal/prefabdoc"
+	"github.com/facet-engine/facet/internal/format/prefabdoc"
 	"github.com/facet-engine/facet/problem"
 	"github.com/facet-engine/facet/property"
 	"github.com/facet-engine/facet/transform"

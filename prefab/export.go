@@ -8,7 +8,7 @@ import (
 
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/geom"
-	"github.com/facet-engine/facet/internal/prefabdoc"
+	"github.com/facet-engine/facet/internal/format/prefabdoc"
 	"github.com/facet-engine/facet/problem"
 	"github.com/facet-engine/facet/transform"
 )

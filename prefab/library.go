@@ -10,7 +10,7 @@ import (
 	"sync/atomic"
 
 	"github.com/facet-engine/facet/entity"
-	"github.com/facet-engine/facet/internal/prefabdoc"
+	"github.com/facet-engine/facet/internal/format/prefabdoc"
 	"github.com/facet-engine/facet/problem"
 )
 

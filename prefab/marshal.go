@@ -5,8 +5,8 @@ import (
 	"strconv"
 
 	"github.com/facet-engine/facet/entity"
-	"github.com/facet-engine/facet/internal/jsondoc"
-	"github.com/facet-engine/facet/internal/prefabdoc"
+	"github.com/facet-engine/facet/internal/format/jsondoc"
+	"github.com/facet-engine/facet/internal/format/prefabdoc"
 )
 
 // marshal writes the spawnable as a prefab file.

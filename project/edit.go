@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/facet-engine/facet/internal/atomicfile"
-	"github.com/facet-engine/facet/internal/jsondoc"
+	"github.com/facet-engine/facet/internal/format/jsondoc"
 	"github.com/facet-engine/facet/internal/nearest"
 	"github.com/facet-engine/facet/problem"
 )

@@ -5,7 +5,7 @@ import (
 	"io/fs"
 	"path/filepath"
 
-	"github.com/facet-engine/facet/internal/jsondoc"
+	"github.com/facet-engine/facet/internal/format/jsondoc"
 	"github.com/facet-engine/facet/problem"
 )
 

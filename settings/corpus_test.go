@@ -7,7 +7,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/facet-engine/facet/internal/jsondoc"
+	"github.com/facet-engine/facet/internal/format/jsondoc"
 	"github.com/facet-engine/facet/internal/testenv"
 )
 

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/facet-engine/facet/internal/jsondoc"
+	"github.com/facet-engine/facet/internal/format/jsondoc"
 	"github.com/facet-engine/facet/problem"
 )
 

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/facet-engine/facet/internal/jsondoc"
+	"github.com/facet-engine/facet/internal/format/jsondoc"
 	"github.com/facet-engine/facet/problem"
 )
 

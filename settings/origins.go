@@ -1,6 +1,6 @@
 package settings
 
-import "github.com/facet-engine/facet/internal/jsondoc"
+import "github.com/facet-engine/facet/internal/format/jsondoc"
 
 // SetOrigins has values report where they were set, as [Registry.Origins] listed
 // it in the registry that this one was marshalled from. Each position becomes

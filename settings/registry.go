@@ -12,7 +12,7 @@ import (
 	"strconv"
 	"sync"
 
-	"github.com/facet-engine/facet/internal/jsondoc"
+	"github.com/facet-engine/facet/internal/format/jsondoc"
 	"github.com/facet-engine/facet/problem"
 )
 

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/facet-engine/facet/internal/check"
-	"github.com/facet-engine/facet/internal/workspace"
+	"github.com/facet-engine/facet/internal/cli/workspace"
+	"github.com/facet-engine/facet/internal/host/check"
 )
 
 const uncheckedCode = 2

@@ -8,7 +8,7 @@ import (
 	"maps"
 	"testing"
 
-	"github.com/facet-engine/facet/internal/check"
+	"github.com/facet-engine/facet/internal/host/check"
 	"github.com/facet-engine/facet/internal/testenv"
 	"github.com/facet-engine/facet/problem"
 )

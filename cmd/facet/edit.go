@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/facet-engine/facet/internal/plan"
-	"github.com/facet-engine/facet/internal/workspace"
+	"github.com/facet-engine/facet/internal/cli/workspace"
+	"github.com/facet-engine/facet/internal/host/plan"
 	"github.com/facet-engine/facet/settings"
 )
 

@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/facet-engine/facet/internal/cli/workspace"
 	"github.com/facet-engine/facet/internal/nearest"
-	"github.com/facet-engine/facet/internal/workspace"
 	"github.com/facet-engine/facet/project"
 )
 

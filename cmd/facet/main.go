@@ -13,8 +13,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/facet-engine/facet/internal/launcher"
-	"github.com/facet-engine/facet/internal/workspace"
+	"github.com/facet-engine/facet/internal/cli/workspace"
+	"github.com/facet-engine/facet/internal/host/launcher"
 )
 
 func main() { os.Exit(execute(os.Args[1:])) }

@@ -14,9 +14,9 @@ import (
 	"github.com/facet-engine/facet/gem"
 	"github.com/facet-engine/facet/gems/builtin"
 	"github.com/facet-engine/facet/gems/builtin/editor"
-	"github.com/facet-engine/facet/internal/assets"
-	"github.com/facet-engine/facet/internal/check"
-	"github.com/facet-engine/facet/internal/prefabdoc"
+	"github.com/facet-engine/facet/internal/format/assets"
+	"github.com/facet-engine/facet/internal/format/prefabdoc"
+	"github.com/facet-engine/facet/internal/host/check"
 	"github.com/facet-engine/facet/prefab"
 )
 

@@ -11,9 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/facet-engine/facet/internal/atomicfile"
-	"github.com/facet-engine/facet/internal/check"
-	"github.com/facet-engine/facet/internal/jsondoc"
-	"github.com/facet-engine/facet/internal/prefabdoc"
+	"github.com/facet-engine/facet/internal/format/jsondoc"
+	"github.com/facet-engine/facet/internal/format/prefabdoc"
+	"github.com/facet-engine/facet/internal/host/check"
 )
 
 // An openPrefab is a file that a command may change.

@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/facet-engine/facet/gem"
-	"github.com/facet-engine/facet/internal/launcher"
-	"github.com/facet-engine/facet/internal/workspace"
+	"github.com/facet-engine/facet/internal/cli/workspace"
+	"github.com/facet-engine/facet/internal/host/launcher"
 )
 
 // variantFlags choose which launcher of a project is meant.

@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/facet-engine/facet/entity"
-	"github.com/facet-engine/facet/internal/build"
-	"github.com/facet-engine/facet/internal/scaffold"
+	"github.com/facet-engine/facet/internal/cli/build"
+	"github.com/facet-engine/facet/internal/cli/scaffold"
 )
 
 func newNewCommand() *cobra.Command {

@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/facet-engine/facet/internal/assets"
-	"github.com/facet-engine/facet/internal/jsondoc"
+	"github.com/facet-engine/facet/internal/format/assets"
+	"github.com/facet-engine/facet/internal/format/jsondoc"
 	"github.com/facet-engine/facet/internal/nearest"
 	"github.com/facet-engine/facet/problem"
 	"github.com/facet-engine/facet/settings"

@@ -6,9 +6,9 @@ import (
 	"github.com/facet-engine/facet/gems/builtin/editor"
 	"github.com/facet-engine/facet/gems/webeditor"
 	"github.com/facet-engine/facet/gems/webview"
-	"github.com/facet-engine/facet/internal/launcher"
-	"github.com/facet-engine/facet/internal/tools"
-	"github.com/facet-engine/facet/internal/workspace"
+	"github.com/facet-engine/facet/internal/cli/workspace"
+	"github.com/facet-engine/facet/internal/host/launcher"
+	"github.com/facet-engine/facet/internal/host/tools"
 )
 
 // standIn acts as a launcher of a project with no code, if args ask for that.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/facet-engine/facet/internal/build"
+	"github.com/facet-engine/facet/internal/cli/build"
 )
 
 func newVersionCommand() *cobra.Command {

@@ -19,8 +19,8 @@ import (
 	"github.com/ebitengine/purego"
 
 	"github.com/facet-engine/facet/gem"
-	"github.com/facet-engine/facet/internal/cgem"
-	"github.com/facet-engine/facet/internal/libfile"
+	"github.com/facet-engine/facet/gem/internal/cgem"
+	"github.com/facet-engine/facet/gem/internal/libfile"
 )
 
 // Loader is the [gem.Loader] for C libraries.

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/facet-engine/facet/gem"
-	"github.com/facet-engine/facet/internal/libfile"
+	"github.com/facet-engine/facet/gem/internal/libfile"
 )
 
 const (

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/facet-engine/facet/internal/libfile"
+	"github.com/facet-engine/facet/gem/internal/libfile"
 )
 
 // checkCompatible finds out beforehand why Go would refuse a plugin, because a

@@ -18,7 +18,7 @@ import (
 
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/gem"
-	"github.com/facet-engine/facet/internal/libfile"
+	"github.com/facet-engine/facet/gem/internal/libfile"
 )
 
 // Loader is the [gem.Loader] for Go plugins.

@@ -15,7 +15,7 @@ import (
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/gems/internal/webtest"
 	"github.com/facet-engine/facet/geom"
-	"github.com/facet-engine/facet/internal/plan"
+	"github.com/facet-engine/facet/internal/host/plan"
 )
 
 const (

@@ -13,8 +13,8 @@ import (
 	"github.com/facet-engine/facet/app"
 	"github.com/facet-engine/facet/editor"
 	"github.com/facet-engine/facet/gems/internal/web"
-	"github.com/facet-engine/facet/internal/assets"
 	"github.com/facet-engine/facet/internal/atomicfile"
+	"github.com/facet-engine/facet/internal/format/assets"
 	"github.com/facet-engine/facet/prefab"
 )
 

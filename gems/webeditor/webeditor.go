@@ -17,7 +17,7 @@ import (
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/gem"
 	"github.com/facet-engine/facet/gems/internal/web"
-	"github.com/facet-engine/facet/internal/plan"
+	"github.com/facet-engine/facet/internal/host/plan"
 	"github.com/facet-engine/facet/tick"
 )
 

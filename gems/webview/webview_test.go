@@ -20,7 +20,7 @@ import (
 	"github.com/facet-engine/facet/gems/internal/webtest"
 	"github.com/facet-engine/facet/gems/webview"
 	"github.com/facet-engine/facet/geom"
-	"github.com/facet-engine/facet/internal/plan"
+	"github.com/facet-engine/facet/internal/host/plan"
 	"github.com/facet-engine/facet/transform"
 )
 

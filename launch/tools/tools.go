@@ -7,8 +7,8 @@ package tools
 import (
 	"os"
 
-	"github.com/facet-engine/facet/internal/launcher"
-	"github.com/facet-engine/facet/internal/tools"
+	"github.com/facet-engine/facet/internal/host/launcher"
+	"github.com/facet-engine/facet/internal/host/tools"
 )
 
 // Main carries out the request that the facet command writes to standard input,

@@ -14,7 +14,7 @@ import (
 	"unsafe"
 
 	"github.com/facet-engine/facet/gem"
-	"github.com/facet-engine/facet/internal/cgem"
+	"github.com/facet-engine/facet/gem/internal/cgem"
 )
 
 var bridge = sync.OnceValue(func() *cgem.Bridge {

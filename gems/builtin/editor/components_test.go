@@ -18,7 +18,7 @@ import (
 	"github.com/facet-engine/facet/gems/shape"
 	"github.com/facet-engine/facet/gems/tag"
 	"github.com/facet-engine/facet/geom"
-	"github.com/facet-engine/facet/internal/propjson"
+	"github.com/facet-engine/facet/internal/format/propjson"
 	"github.com/facet-engine/facet/internal/testenv"
 	"github.com/facet-engine/facet/prefab"
 	"github.com/facet-engine/facet/snapshot"

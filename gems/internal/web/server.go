@@ -24,8 +24,8 @@ import (
 
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/gem"
-	"github.com/facet-engine/facet/internal/logbook"
-	"github.com/facet-engine/facet/internal/plan"
+	"github.com/facet-engine/facet/internal/host/logbook"
+	"github.com/facet-engine/facet/internal/host/plan"
 )
 
 //go:embed page

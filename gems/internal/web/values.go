@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/facet-engine/facet/entity"
-	"github.com/facet-engine/facet/internal/propjson"
+	"github.com/facet-engine/facet/internal/format/propjson"
 	"github.com/facet-engine/facet/property"
 )
 

@@ -1,0 +1,191 @@
+// Package build makes a project's launchers and Gem libraries. It generates a
+// few lines of Go under the project's .facet folder and runs go build, which
+// decides what is out of date.
+package build
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/rogpeppe/go-internal/lockedfile"
+
+	"github.com/facet-engine/facet/internal/host/plan"
+)
+
+// WorkDir is the folder of a project that holds all that is generated.
+const WorkDir = ".facet"
+
+// A Target is a launcher to build.
+type Target struct {
+	// Name tells its files from those of other targets.
+	Name    string
+	Modules []Module
+	// Entry is the import path of the package whose Main the launcher calls.
+	Entry string
+	// Main, if set, is the folder of the project's own main package, which
+	// takes the place of Entry.
+	Main string
+	// Data, if set, is the path of a data folder's archive, to be embedded.
+	Data string
+}
+
+// A Launcher is a built [Target].
+type Launcher struct {
+	Executable string
+	Modules    []plan.Module
+}
+
+// A Builder builds the launchers of one project.
+type Builder struct {
+	Toolchain Toolchain
+	Engine    Engine
+	// Monolithic links every module into the launcher. Where Go plugins cannot
+	// work, Build says so and does the same.
+	Monolithic bool
+	// Progress is told of the steps that take a while.
+	Progress io.Writer
+
+	env         goEnv
+	moduleFlags []string
+	steps       []step
+	cModules    []cModule
+	noPlugins   bool // Monolithic was set for that reason
+}
+
+// Build brings the targets and their libraries up to date.
+func (b *Builder) Build(ctx context.Context, targets ...Target) ([]Launcher, error) {
+	if err := b.prepare(ctx); err != nil {
+		return nil, err
+	}
+	unlock, err := lockedfile.MutexAt(b.path("lock")).Lock()
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+
+	if b.moduleFlags, err = b.prepareModule(targets); err != nil {
+		return nil, err
+	}
+	b.steps, b.cModules = nil, nil
+	launchers := make([]Launcher, len(targets))
+	for i, t := range targets {
+		if launchers[i], err = b.planLauncher(t); err != nil {
+			return nil, err
+		}
+	}
+	if err := b.buildC(ctx); err != nil {
+		return nil, err
+	}
+	return launchers, b.runSteps(ctx)
+}
+
+func (b *Builder) prepare(ctx context.Context) (err error) {
+	if b.env, err = b.Toolchain.env(ctx); err != nil {
+		return err
+	}
+	if obstacle := b.env.pluginObstacle(); obstacle != "" && !b.Monolithic {
+		fmt.Fprintf(b.Progress, "%s, so the Gems are linked into one executable.\n", obstacle)
+		b.Monolithic, b.noPlugins = true, true
+	}
+	return writeIfChanged(b.path(".gitignore"), []byte("*\n"))
+}
+
+func (b *Builder) path(elements ...string) string {
+	return filepath.Join(b.Toolchain.Dir, WorkDir, filepath.Join(elements...))
+}
+
+// output returns the path of a built file, apart from those for other platforms.
+func (b *Builder) output(name string) string { return b.path(b.env.OS+"-"+b.env.Arch, name) }
+
+// linkage is the data of the "link" template.
+type linkage struct {
+	Modules []Module
+	Loaders []string // import paths
+	Data    bool     // whether there is an archive to embed
+	cFlags  []string // for the linker, if some of the modules are C
+}
+
+func (l *linkage) addLoader(name string) {
+	if path := EngineModule + "/gem/" + name; !slices.Contains(l.Loaders, path) {
+		l.Loaders = append(l.Loaders, path)
+	}
+}
+
+func (b *Builder) planLauncher(t Target) (Launcher, error) {
+	name := t.Name
+	if b.Monolithic {
+		name += "-monolithic"
+	}
+	launcher := Launcher{Executable: b.output(name + b.env.Exe)}
+	links := linkage{Data: t.Data != ""}
+	if !b.Monolithic {
+		links.addLoader("goplugin")
+	}
+	for _, m := range t.Modules {
+		var err error
+		switch {
+		case m.Package == "":
+			err = b.planC(&m, &links)
+		case m.Linked || b.Monolithic:
+			links.Modules = append(links.Modules, m)
+		default:
+			m.Library, err = b.planPlugin(m)
+		}
+		if err != nil {
+			return launcher, err
+		}
+		launcher.Modules = append(launcher.Modules, m.Module)
+	}
+
+	args, err := b.generateLauncher(t, b.path("src", name), links)
+	s := step{name: "the " + t.Name + " launcher", modules: links.Modules, output: launcher.Executable, args: args}
+	if t.Main == "" && t.Data == "" {
+		s.main = b.path("src", name)
+	}
+	if links.cFlags != nil {
+		s.env, s.cFlags = []string{"CGO_ENABLED=1"}, links.cFlags
+	} else if b.Monolithic && os.Getenv("CGO_ENABLED") == "" {
+		s.env = []string{"CGO_ENABLED=0"} // for a static executable
+	}
+	b.steps = append(b.steps, s)
+	return launcher, err
+}
+
+// generateLauncher returns the arguments that tell go build of the launcher.
+func (b *Builder) generateLauncher(t Target, dir string, links linkage) ([]string, error) {
+	linkFile := filepath.Join(dir, "link.go")
+	if err := generate(linkFile, "link", links); err != nil {
+		return nil, err
+	}
+	// An overlay adds files to the project's package without touching its folder.
+	main, added := cmp.Or(t.Main, dir), map[string]string{}
+	if t.Main != "" {
+		added[filepath.Join(main, "facet_link.go")] = linkFile
+	} else if err := generate(filepath.Join(dir, "main.go"), "main", t.Entry); err != nil {
+		return nil, err
+	}
+	if t.Data != "" {
+		added[filepath.Join(main, plan.Archive)] = t.Data
+	}
+	overlay, err := json.Marshal(map[string]map[string]string{"Replace": added})
+	if err != nil {
+		return nil, err
+	}
+	overlayFile := filepath.Join(dir, "overlay.json")
+	return []string{"-overlay", overlayFile, main}, writeIfChanged(overlayFile, overlay)
+}
+
+// planPlugin returns the path that a module's plugin will have.
+func (b *Builder) planPlugin(m Module) (string, error) {
+	dir, library := b.path("src", "plugin", fileName(m.Name)), b.output("lib"+fileName(m.Name)+".so")
+	if !slices.ContainsFunc(b.steps, func(s step) bool { return s.output == library }) {
+		b.steps = append(b.steps, step{name: m.Name, modules: []Module{m}, output: library, args: []string{"-buildmode=plugin", dir}, plugin: true})
+	}
+	return library, generate(filepath.Join(dir, "main.go"), "plugin", m.Package)
+}

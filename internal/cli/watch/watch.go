@@ -1,0 +1,194 @@
+// Package watch keeps an application running while its code changes. It builds
+// each new version in the background, and moves the state to it through a
+// snapshot that this process holds, so that no failure of either can lose it.
+package watch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"time"
+
+	"github.com/facet-engine/facet/internal/host/handover"
+)
+
+// A Version is one build of the application. It does not change when a later
+// one is built.
+type Version interface {
+	// Command returns a new command that starts its launcher.
+	Command() *exec.Cmd
+	Close() error
+}
+
+// A Supervisor runs the latest version that works.
+type Supervisor struct {
+	// Build makes a version from the files as they are. It calls watch with each
+	// folder that they are in, before it reads them.
+	Build func(ctx context.Context, watch func(dir string) error) (Version, error)
+	// Matters says which files call for a new version.
+	Matters func(path string) bool
+	// Stateless restarts the launcher without a snapshot.
+	Stateless bool
+	// Log is told of each reload, and Report of each error.
+	Log    io.Writer
+	Report func(error)
+}
+
+// A session is one call of Run.
+type session struct {
+	*Supervisor
+	dir      string
+	files    *watcher
+	version  Version  // the latest that has run; nil at first
+	process  *process // nil while none is running
+	snapshot string   // the latest; empty if there is none
+}
+
+// Run supervises until ctx ends or the application ends by itself without an
+// error. It returns the error from waiting for the last launcher.
+func (s *Supervisor) Run(ctx context.Context) (err error) {
+	run := &session{Supervisor: s}
+	if run.dir, err = os.MkdirTemp("", "facet-watch-"); err != nil {
+		return err
+	}
+	defer os.RemoveAll(run.dir)
+	if run.files, err = newWatcher(s.Matters); err != nil {
+		return err
+	}
+	defer run.files.Close()
+	defer func() { run.replaceVersion(nil) }()
+
+	for run.reload(ctx); ; {
+		var exited chan struct{}
+		if run.process != nil {
+			exited = run.process.exited
+		}
+		select {
+		case <-ctx.Done():
+			if run.process == nil {
+				return ctx.Err()
+			}
+			run.process.stop()
+			return run.process.err
+		case <-run.files.changed:
+			run.reload(ctx)
+		case <-exited:
+			run.process.link.Close()
+			if run.process.err == nil || ctx.Err() != nil {
+				return run.process.err
+			}
+			run.process = nil
+			run.failed(errEnded)
+		}
+	}
+}
+
+func (s *session) reload(ctx context.Context) {
+	began := time.Now()
+	next, err := s.Build(ctx, func(dir string) error {
+		_, err := s.files.addTree(dir + string(filepath.Separator)) // the separator follows a link
+		return err
+	})
+	if err != nil {
+		if ctx.Err() == nil {
+			s.failed(err)
+		}
+		return
+	}
+	pause, err := s.handOver(next)
+	if err != nil {
+		if closeErr := next.Close(); closeErr != nil || !errors.Is(err, errOver) {
+			s.failed(errors.Join(err, closeErr))
+		}
+		return
+	}
+	if s.version == nil {
+		fmt.Fprintln(s.Log, "Running, and watching for changes.")
+	} else {
+		fmt.Fprintf(s.Log, "Reloaded in %.2f s, with a pause of %d ms.\n", time.Since(began).Seconds(), pause.Milliseconds())
+	}
+	s.replaceVersion(next)
+}
+
+func (s *session) replaceVersion(next Version) {
+	if s.version != nil {
+		if err := s.version.Close(); err != nil {
+			s.Report(err)
+		}
+	}
+	s.version = next
+}
+
+// failed says what went wrong and what goes on.
+func (s *session) failed(err error) {
+	if !errors.Is(err, errEnded) {
+		s.Report(err)
+	}
+	if s.process != nil {
+		fmt.Fprintln(s.Log, "The reload failed, so the old version goes on.")
+	} else {
+		fmt.Fprintln(s.Log, "Nothing is running. Waiting for a change.")
+	}
+}
+
+// handOver moves the application to a new version, or else keeps it on the old.
+func (s *session) handOver(next Version) (pause time.Duration, err error) {
+	p, err := s.startProcess(next)
+	if err != nil {
+		return 0, err
+	}
+	began, hadProcess := time.Now(), s.process != nil
+	if err := s.retire(); err != nil {
+		p.kill() // nothing in it is active
+		return 0, err
+	}
+	if err = s.resume(p); err == nil || !hadProcess {
+		return time.Since(began), err
+	}
+	old, again := s.startProcess(s.version)
+	if again == nil {
+		again = s.resume(old)
+	}
+	return 0, errors.Join(err, again)
+}
+
+// retire has the running launcher, if any, save its state and exit. It fails only
+// if that one goes on, or has come to its own end.
+func (s *session) retire() error {
+	if s.process == nil {
+		return nil
+	}
+	request := handover.Message{Kind: handover.Save}
+	if !s.Stateless {
+		request.Snapshot = filepath.Join(s.dir, "snapshot")
+	}
+	s.process.link.Send(request)
+	answer, err := s.process.receive()
+	switch {
+	case err != nil && s.process.err == nil:
+		return errOver
+	case err != nil:
+		s.Report(fmt.Errorf("%w; going on from the state of the last reload", err))
+	case answer.Kind == handover.Refused:
+		return errors.New(answer.Reason)
+	default:
+		s.snapshot = request.Snapshot
+		s.process.stop()
+	}
+	s.process = nil
+	return nil
+}
+
+// resume has a loaded launcher start from the latest snapshot.
+func (s *session) resume(p *process) error {
+	p.link.Send(handover.Message{Kind: handover.Start, Snapshot: s.snapshot})
+	if _, err := p.receive(); err != nil {
+		return err
+	}
+	s.process = p
+	return nil
+}

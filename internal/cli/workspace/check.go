@@ -1,0 +1,100 @@
+package workspace
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/facet-engine/facet/entity"
+	"github.com/facet-engine/facet/internal/format/assets"
+	"github.com/facet-engine/facet/internal/host/check"
+	"github.com/facet-engine/facet/internal/host/tools"
+	"github.com/facet-engine/facet/problem"
+)
+
+// Check resolves the Gems of w.Project and returns all of the project's problems,
+// with the number of its prefabs. Built-in holds the types of a project with no
+// code, for which it starts no process and writes nothing.
+//
+// An error means that the project's own types could not be had. The problems
+// are then those that can be found without them.
+func (w *Workspace) Check(ctx context.Context, builtIn *entity.Registry) (problems problem.List, prefabs int, err error) {
+	var unresolved problem.List
+	w.Gems, unresolved = w.Project.Resolve()
+	c, names, problems := w.checkContent()
+	problems = slices.Concat(unresolved, w.checkImports(), problems)
+
+	var found problem.List
+	if w.hasCode() {
+		found, err = w.checkInTools(ctx, c, names)
+	}
+	if !w.hasCode() || err != nil {
+		found = check.Prefabs(c.files, names, builtIn, true)
+	}
+	if unresolved.Err() != nil && ctx.Err() == nil {
+		err = nil // code cannot be expected to build without the Gems that it needs
+	}
+	problems = append(problems, found...)
+	for _, p := range problems {
+		if filepath.IsAbs(p.Position.File) {
+			p.Position.File = w.Project.ShortPath(p.Position.File)
+		}
+	}
+	return problems, len(names), err
+}
+
+// checkContent checks the settings of each kind of application and the level
+// to start with, and lists the prefabs.
+func (w *Workspace) checkContent() (c content, prefabs []string, problems problem.List) {
+	for _, kind := range []assets.Kind{assets.Client, assets.Server, assets.Editor} {
+		var found problem.List
+		c.settings, found = assets.Settings(w.Project, w.Gems, assets.Target{Kind: kind}, nil)
+		problems = append(problems, found...)
+	}
+	fsys, unusable := assets.ForProject(w.Project, w.Gems, c.settings)
+	files, unlisted := fsys.Files()
+	c.files, problems = fsys, slices.Concat(problems, unusable, unlisted)
+	for _, f := range files {
+		switch {
+		case !strings.EqualFold(path.Ext(f.Name), ".prefab"):
+		case f.Shadowed:
+			prefabs = append(prefabs, cmp.Or(f.Path, f.Name))
+		default:
+			prefabs = append(prefabs, f.Name)
+		}
+	}
+	if _, err := c.findLevel(w.Project.Level); err != nil {
+		message, cure, _ := strings.Cut(err.Error(), "; ")
+		problems = append(problems, &problem.Problem{
+			Position: problem.Position{File: "project.json"}, Code: check.MissingLevel, Message: message, Cure: cure, Err: err,
+		})
+	}
+	return c, prefabs, problems
+}
+
+func (w *Workspace) checkInTools(ctx context.Context, c content, prefabs []string) (problems problem.List, err error) {
+	programs, err := w.programs(ctx, false, toolsRole)
+	if err != nil {
+		return nil, err
+	}
+	dir, err := os.MkdirTemp("", "facet-check-")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+	task := &tools.Check{Prefabs: prefabs, Foreign: w.Project.Engine != nil, Result: filepath.Join(dir, "problems.json")}
+	if _, err := w.runTools(ctx, programs[0], c, tools.Request{Check: task}); err != nil {
+		return nil, err
+	}
+	data, err := os.ReadFile(task.Result)
+	if err == nil {
+		err = json.Unmarshal(data, &problems)
+	}
+	return problems, err
+}

@@ -1,0 +1,135 @@
+package workspace
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+
+	"github.com/facet-engine/facet/internal/cli/watch"
+	"github.com/facet-engine/facet/internal/host/launcher"
+	"github.com/facet-engine/facet/internal/host/plan"
+	"github.com/facet-engine/facet/project"
+)
+
+// A Job is a project to build and run.
+type Job struct {
+	Dir     string
+	Options Options
+	Log     io.Writer
+	// Editing has Watch restart for code alone, and with no snapshot.
+	Editing bool
+	// Prepare brings a launcher up to date, and Command starts it.
+	Prepare func(context.Context, *Workspace) (*Run, error)
+	Command func(*Run) *exec.Cmd
+}
+
+// Run builds the launcher, starts it and waits for it.
+func (j Job) Run(ctx context.Context) (err error) {
+	w, err := Open(ctx, j.Dir, j.Options, j.Log)
+	if err != nil {
+		return err
+	}
+	run, err := j.Prepare(ctx, w)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, run.Close()) }()
+	return Wait(ctx, j.Command(run))
+}
+
+// Watch is Run, but moves the application to a new launcher whenever its files
+// change. It goes on until ctx ends or the application ends by itself.
+func (j Job) Watch(ctx context.Context) error {
+	if _, err := project.Read(j.Dir); errors.Is(err, project.NoProject) {
+		return err // any other mistake can be corrected while it waits
+	}
+	s := watch.Supervisor{Build: j.build, Matters: watch.IsCodeOrData, Log: j.Log, Report: func(err error) {
+		if _, printed := errors.AsType[ExitCode](err); !printed {
+			launcher.Report(j.Log, err, false)
+		}
+	}}
+	if j.Editing {
+		s.Matters, s.Stateless = watch.IsCode, true
+	}
+	return exitError(s.Run(ctx))
+}
+
+func (j Job) build(ctx context.Context, watchDir func(string) error) (watch.Version, error) {
+	if err := watchDir(j.Dir); err != nil {
+		return nil, err
+	}
+	w, err := Open(ctx, j.Dir, j.Options, j.Log)
+	if w != nil {
+		for _, g := range w.Gems {
+			if !g.BuiltIn && g.Modules != (project.Modules{}) {
+				err = cmp.Or(err, watchDir(g.Dir))
+			}
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	run, err := j.Prepare(ctx, w)
+	if err != nil {
+		return nil, err
+	}
+	if err := run.pin(); err != nil {
+		return nil, errors.Join(err, run.Close())
+	}
+	return version{run, j.Command}, nil
+}
+
+// RebuildsFasterLinked reports whether a monolithic launcher can stand in for
+// plugins. One link after an edit is faster than one for each dependent Gem.
+func (w *Workspace) RebuildsFasterLinked() bool {
+	return !slices.ContainsFunc(w.Gems, func(g *project.Gem) bool {
+		return slices.ContainsFunc([]*project.Module{g.Modules.Runtime, g.Modules.Server, g.Modules.Editor}, func(m *project.Module) bool {
+			return m != nil && m.Go == ""
+		})
+	})
+}
+
+type version struct {
+	*Run
+	command func(*Run) *exec.Cmd
+}
+
+func (v version) Command() *exec.Cmd { return v.command(v.Run) }
+
+// pin gives the run its own copies of the launcher and its libraries, so that it
+// can be started again after the next build has replaced them.
+func (r *Run) pin() error {
+	pl, err := plan.Read(os.DirFS(r.Data))
+	if err != nil {
+		return err
+	}
+	var paths []*string
+	if len(r.program.command) == 1 { // else it is the facet executable
+		paths = append(paths, &r.program.command[0])
+	}
+	for i := range pl.Modules {
+		if pl.Modules[i].Library != "" {
+			paths = append(paths, &pl.Modules[i].Library)
+		}
+	}
+	for _, path := range paths {
+		dir, err := os.MkdirTemp(r.Data, "code-")
+		if err != nil {
+			return err
+		}
+		content, err := os.ReadFile(*path)
+		if err != nil {
+			return err
+		}
+		*path = filepath.Join(dir, filepath.Base(*path))
+		if err := os.WriteFile(*path, content, 0o755); err != nil {
+			return err
+		}
+	}
+	return pl.Write(r.Data)
+}

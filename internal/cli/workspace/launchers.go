@@ -1,0 +1,96 @@
+package workspace
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/facet-engine/facet/gem"
+	"github.com/facet-engine/facet/internal/cli/build"
+	"github.com/facet-engine/facet/internal/host/plan"
+	"github.com/facet-engine/facet/project"
+)
+
+// The hidden commands by which the facet executable stands in for the launchers
+// of a project that has no code, so that such a project needs no Go.
+const (
+	LauncherCommand = "internal-launcher"
+	ToolsCommand    = "internal-tools"
+)
+
+// A program is a launcher, ready to start.
+type program struct {
+	command []string
+	modules []plan.Module
+}
+
+// A role is what a launcher is for.
+type role struct {
+	name    string
+	kind    gem.Kind
+	entry   string // the package whose Main it calls
+	command string // of the facet executable that can stand in for it
+	// extra holds modules that are linked besides the project's.
+	extra []build.Module
+}
+
+var toolsRole = role{name: "tools", kind: gem.Editor, entry: "launch/tools", command: ToolsCommand}
+
+func gameRole(kind gem.Kind) role {
+	return role{name: kind.String(), kind: kind, entry: "launch", command: LauncherCommand}
+}
+
+// hasCode reports whether the project has code beyond what is in the facet executable.
+func (w *Workspace) hasCode() bool {
+	return w.Project.Main != "" || slices.ContainsFunc(w.Gems, func(g *project.Gem) bool { return g.Modules != project.Modules{} })
+}
+
+// programs builds a launcher for each role.
+func (w *Workspace) programs(ctx context.Context, monolithic bool, roles ...role) ([]program, error) {
+	if !w.hasCode() {
+		return w.standIns(roles)
+	}
+	targets := make([]build.Target, len(roles))
+	for i, r := range roles {
+		var err error
+		if targets[i], err = w.target(r); err != nil {
+			return nil, err
+		}
+	}
+	builder := build.Builder{Toolchain: build.Toolchain{Dir: w.Project.Dir}, Engine: w.Engine, Monolithic: monolithic, Progress: w.Log}
+	launchers, err := builder.Build(ctx, targets...)
+	if err != nil {
+		return nil, err
+	}
+	programs := make([]program, len(roles))
+	for i, l := range launchers {
+		programs[i] = program{command: []string{l.Executable}, modules: l.Modules}
+	}
+	return programs, nil
+}
+
+func (w *Workspace) target(r role) (build.Target, error) {
+	modules, err := build.Modules(w.Gems, r.kind)
+	t := build.Target{Name: r.name, Modules: append(modules, r.extra...), Entry: build.EngineModule + "/" + r.entry}
+	if w.Project.Main != "" && r.kind != gem.Editor {
+		t.Main = filepath.Join(w.Project.Dir, w.Project.Main)
+	}
+	return t, err
+}
+
+// standIns returns the facet executable in each role.
+func (w *Workspace) standIns(roles []role) ([]program, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	programs := make([]program, len(roles))
+	for i, r := range roles {
+		programs[i] = program{command: []string{self, r.command}, modules: []plan.Module{build.BuiltIn.Module, build.BuiltInEditor.Module}}
+		for _, m := range r.extra {
+			programs[i].modules = append(programs[i].modules, m.Module)
+		}
+	}
+	return programs, nil
+}

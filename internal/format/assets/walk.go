@@ -1,0 +1,103 @@
+package assets
+
+import (
+	"errors"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/facet-engine/facet/internal/format/jsondoc"
+	"github.com/facet-engine/facet/problem"
+)
+
+// A File is an asset.
+type File struct {
+	Name     string // within its scan folder, with forward slashes
+	Path     string // on disk; empty in a built-in Gem
+	Shadowed bool   // whether an earlier file has that name, and so is the one that Open gives
+}
+
+// Files lists the assets, scan folder by scan folder and then by name. It leaves
+// out what the Exclude settings hide, .git, .facet, CMake's build folders, and
+// user, build and Cache beside a project.json. Where one scan folder is inside
+// another, its files are listed once, under the inner one. Symbolic links are followed.
+func (f *FS) Files() ([]File, problem.List) {
+	w := walker{excludes: f.excludes, visited: map[string]bool{}, names: map[string]bool{}}
+	for _, each := range f.folders {
+		if !each.shallow {
+			w.enter(each, ".")
+		}
+	}
+	for _, each := range f.folders {
+		w.walk(each, ".")
+	}
+	return w.files, w.problems
+}
+
+type walker struct {
+	excludes []exclude
+	visited  map[string]bool // folders on disk, with links resolved
+	names    map[string]bool // in lower case
+	files    []File
+	problems problem.List
+}
+
+// enter reports whether this is the first visit to a folder.
+func (w *walker) enter(in folder, dir string) bool {
+	if in.dir == "" {
+		return true
+	}
+	identity, err := filepath.EvalSymlinks(in.onDisk(dir))
+	first := err == nil && !w.visited[identity]
+	w.visited[identity] = true
+	return first
+}
+
+func (w *walker) walk(in folder, dir string) {
+	entries, err := fs.ReadDir(in.files, dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		w.problems = append(w.problems, &problem.Problem{
+			Position: problem.Position{File: in.onDisk(dir)}, Code: jsondoc.CannotRead, Severity: problem.Warning, Err: err,
+			Message: "this folder is skipped: " + err.Error(), Cure: "check its permissions, or exclude it",
+		})
+	}
+	has := func(name string) bool {
+		return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == name })
+	}
+	if dir != "." && has("CMakeCache.txt") {
+		return
+	}
+	skipped := []string{".git", ".facet"}
+	if has("project.json") {
+		skipped = append(skipped, "user", "build", "cache")
+	}
+	for _, entry := range entries {
+		name, mode := path.Join(dir, entry.Name()), entry.Type()
+		if mode&fs.ModeSymlink != 0 {
+			if target, err := fs.Stat(in.files, name); err == nil {
+				mode = target.Mode()
+			}
+		}
+		switch {
+		case slices.Contains(skipped, strings.ToLower(entry.Name())):
+		case mode.IsDir():
+			if !in.shallow && !w.hidesAllIn(name) && w.enter(in, name) {
+				w.walk(in, name)
+			}
+		case mode.IsRegular() && !w.hides(name):
+			key := strings.ToLower(name)
+			w.files = append(w.files, File{Name: name, Path: in.onDisk(name), Shadowed: w.names[key]})
+			w.names[key] = true
+		}
+	}
+}
+
+func (w *walker) hides(name string) bool {
+	return slices.ContainsFunc(w.excludes, func(e exclude) bool { return e.MatchString(name) })
+}
+
+func (w *walker) hidesAllIn(dir string) bool {
+	return slices.ContainsFunc(w.excludes, func(e exclude) bool { return e.openEnded && e.MatchString(dir+"/") })
+}

@@ -1,0 +1,151 @@
+package launcher
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/facet-engine/facet/app"
+	"github.com/facet-engine/facet/gem"
+	"github.com/facet-engine/facet/internal/format/assets"
+	"github.com/facet-engine/facet/internal/host/logbook"
+	"github.com/facet-engine/facet/internal/host/plan"
+	"github.com/facet-engine/facet/prefab"
+	"github.com/facet-engine/facet/problem"
+	"github.com/facet-engine/facet/settings"
+)
+
+// Configure works out the application from the program's data and the flags.
+func Configure(p Program, flags *Flags) (c app.Config, err error) {
+	data, dir, err := findData(p)
+	if err != nil {
+		return c, err
+	}
+	pl, err := plan.Read(data)
+	if errors.Is(err, fs.ErrNotExist) {
+		return c, fmt.Errorf("%s has no %s; start a project with facet run, or keep a launcher from facet build beside its %s folder", dir, plan.File, plan.ShippedDataDir)
+	} else if err != nil {
+		return c, err
+	}
+	c = app.Config{
+		Host:    gem.Host{Project: pl.Project, Kind: pl.Kind},
+		Loaders: p.Loaders, Seed: flags.Seed, Logger: logbook.Wrap(flags.Logger(os.Stderr)),
+	}
+	if dir == "" {
+		c.Host.Assets, err = assets.Sub(data, plan.AssetsDir)
+	} else {
+		c.Host.Assets, c.SearchPath = diskAssets(dir, pl), []string{dir}
+	}
+	if err != nil {
+		return c, err
+	}
+	if c.Host.Settings, err = readSettings(data, pl, &flags.Overrides, c.Logger); err != nil {
+		return c, err
+	}
+	if c.Level, err = FindLevel(c.Host.Assets, cmp.Or(flags.Level, pl.Level)); err != nil {
+		return c, err
+	}
+	c.Modules, err = sources(p, pl, dir, c.Host.Settings)
+	return c, err
+}
+
+// findData returns the data folder, and its path unless it is embedded.
+func findData(p Program) (data fs.FS, dir string, err error) {
+	if p.Data != nil {
+		data, err = openArchive(p.Data)
+		return data, "", err
+	}
+	dir = os.Getenv(plan.DataVariable)
+	// A launcher that this one starts must find its own.
+	if err := os.Unsetenv(plan.DataVariable); err != nil || dir != "" {
+		return os.DirFS(dir), dir, err
+	}
+	executable, err := os.Executable()
+	dir = filepath.Join(filepath.Dir(executable), plan.ShippedDataDir)
+	return os.DirFS(dir), dir, err
+}
+
+func readSettings(data fs.FS, pl *plan.Plan, overrides *settings.Overrides, log *slog.Logger) (*settings.Registry, error) {
+	text, err := fs.ReadFile(data, plan.SettingsFile)
+	if err != nil {
+		return nil, err
+	}
+	registry := new(settings.Registry)
+	if err := registry.UnmarshalJSON(text); err != nil {
+		return nil, err
+	}
+	registry.SetOrigins(pl.Origins)
+	problems := overrides.Apply(registry)
+	for _, p := range problems {
+		if p.Severity != problem.Error {
+			log.Warn(p.Error())
+		}
+	}
+	return registry, problems.Err()
+}
+
+// FindLevel returns the prefab that a level's path or bare name stands for.
+func FindLevel(files fs.FS, name string) (prefab.Ref, error) {
+	if name == "" {
+		return "", nil
+	}
+	name = path.Clean(filepath.ToSlash(name))
+	own := path.Base(name) + ".prefab"
+	for _, candidate := range []string{
+		name, name + ".prefab", path.Join(name, own),
+		path.Join("Levels", name), path.Join("Levels", name+".prefab"), path.Join("Levels", name, own),
+	} {
+		if info, err := fs.Stat(files, candidate); err == nil && !info.IsDir() {
+			return prefab.Ref(candidate), nil
+		}
+	}
+	cure := "give the path of a .prefab in the project"
+	if known := someLevels(files); known != nil {
+		cure += ", such as " + strings.Join(known, " or ")
+	}
+	return "", fmt.Errorf("level %q: %w; %s", name, fs.ErrNotExist, cure)
+}
+
+func someLevels(files fs.FS) (found []string) {
+	_ = fs.WalkDir(files, "Levels", func(name string, _ fs.DirEntry, _ error) error { // it only makes a hint
+		if strings.EqualFold(path.Ext(name), ".prefab") {
+			found = append(found, name)
+		}
+		if len(found) == 3 {
+			return fs.SkipAll
+		}
+		return nil
+	})
+	return found
+}
+
+func sources(p Program, pl *plan.Plan, dir string, registry *settings.Registry) ([]gem.Source, error) {
+	var all []gem.Source
+	for _, m := range pl.Modules {
+		s := gem.Source{Name: m.Name, Gem: m.Gem, Needs: m.Needs, Editor: m.Editor, Path: m.Library, Manual: !autoLoads(registry, m)}
+		declaration, linked := p.Modules[m.Name]
+		switch {
+		case m.Library == "" && !linked:
+			return nil, fmt.Errorf("module %s is in the data folder's plan, but not in this launcher; build both again with facet build", m.Name)
+		case m.Library == "":
+			s.Static = &declaration.EntryPoints
+		case !filepath.IsAbs(m.Library):
+			s.Path = filepath.Join(dir, m.Library)
+		}
+		all = append(all, s)
+	}
+	return all, nil
+}
+
+// autoLoads is false only where O3DE's setting for the module is exactly false.
+func autoLoads(registry *settings.Registry, m plan.Module) bool {
+	escape := strings.NewReplacer("~", "~0", "/", "~1").Replace
+	value, _ := registry.JSON("/O3DE/Gems/" + escape(m.Gem) + "/Targets/" + escape(m.Name) + "/AutoLoad")
+	return strings.TrimSpace(string(value)) != "false"
+}

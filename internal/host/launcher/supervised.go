@@ -1,0 +1,145 @@
+package launcher
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net"
+	"os"
+	"sync"
+	"sync/atomic"
+
+	"github.com/facet-engine/facet/app"
+	"github.com/facet-engine/facet/gem"
+	"github.com/facet-engine/facet/internal/host/handover"
+	"github.com/facet-engine/facet/snapshot"
+)
+
+// A supervisor is the facet command that may replace this launcher with a newer one.
+type supervisor struct {
+	link   *handover.Link
+	output *mutable
+}
+
+var (
+	errTrial           = errors.New("this version failed in its first frames")
+	errLosesComponents = errors.New("this version lacks a component type that the game holds; put the type back, or stop and run again to do without it")
+)
+
+// A mutable writer can be silenced, so that a world which only moves to another
+// process does not print its results as it closes.
+type mutable struct {
+	io.Writer
+	muted atomic.Bool
+}
+
+func (m *mutable) Write(p []byte) (int, error) {
+	if m.muted.Load() {
+		return len(p), nil
+	}
+	return m.Writer.Write(p)
+}
+
+// mute discards what the game prints from now on, if there is a supervisor.
+func (s *supervisor) mute() {
+	if s != nil {
+		s.output.muted.Store(true)
+	}
+}
+
+// findSupervisor returns nil if this launcher has none.
+func findSupervisor(config *app.Config) (*supervisor, error) {
+	socket := os.Getenv(handover.SocketVariable)
+	if err := os.Unsetenv(handover.SocketVariable); err != nil || socket == "" {
+		return nil, err
+	}
+	conn, err := net.Dial("unix", socket)
+	if err != nil {
+		return nil, err
+	}
+	s := &supervisor{link: handover.NewLink(conn), output: &mutable{Writer: os.Stdout}}
+	config.Host.Output = s.output
+	return s, nil
+}
+
+// awaitTurn does all that it can while an older launcher is still running, waits
+// for that one to end, and returns its snapshots, if there are any.
+func (s *supervisor) awaitTurn(ctx context.Context, a *app.App, c app.Config) ([]*snapshot.Snapshot, error) {
+	var names []string
+	for _, m := range c.Modules {
+		if !m.Manual {
+			names = append(names, m.Name)
+		}
+	}
+	if _, err := a.Modules().LoadAll(names, gem.LoadOptions{Until: gem.StepRegister}); err != nil {
+		return nil, err
+	}
+	s.link.Send(handover.Message{Kind: handover.Loaded})
+	select {
+	case <-ctx.Done():
+		return nil, nil
+	case m, ok := <-s.link.Received:
+		switch {
+		case !ok:
+			return nil, errors.New("the facet command that started this launcher has ended")
+		case m.Snapshot == "":
+			return nil, nil
+		default:
+			return snapshot.Load(m.Snapshot)
+		}
+	}
+}
+
+// serve ticks until the run is over, the supervisor is gone, or it has taken the
+// application's state for a newer launcher.
+func (s *supervisor) serve(ctx context.Context, l *launch) (handedOver bool, err error) {
+	trial, end := l.app.World().NewContext()
+	defer end()
+	running := sync.OnceFunc(func() { s.link.Send(handover.Message{Kind: handover.Running}) })
+	if err := app.FrameBus.Connect(trial, func(app.Frame) {
+		if over, err := l.tried(); err != nil {
+			s.mute()
+			l.app.Handle().Stop(errTrial)
+		} else if over {
+			running()
+			end()
+		}
+	}); err != nil {
+		return false, err
+	}
+	for {
+		request, err := s.tickUntilAsked(ctx, l.tick)
+		if err != nil || request.Kind != handover.Save || ctx.Err() != nil {
+			if err == nil && l.matchFailures() == nil {
+				running() // a short run may be over before its trial is
+			}
+			return false, err
+		}
+		if request.Snapshot != "" {
+			if err := l.save(request.Snapshot); err != nil {
+				s.link.Send(handover.Message{Kind: handover.Refused, Reason: err.Error()})
+				continue
+			}
+		}
+		s.mute()
+		s.link.Send(handover.Message{Kind: handover.Saved})
+		return true, nil
+	}
+}
+
+func (s *supervisor) tickUntilAsked(ctx context.Context, tick func(context.Context) error) (handover.Message, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	asked := make(chan handover.Message, 1)
+	go func() {
+		defer close(asked)
+		defer cancel()
+		select {
+		case m := <-s.link.Received:
+			asked <- m
+		case <-ctx.Done():
+		}
+	}()
+	err := tick(ctx)
+	cancel()
+	return <-asked, err
+}
