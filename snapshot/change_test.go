@@ -35,7 +35,7 @@ func restoredValue[T any](t *testing.T, data []byte, defaults T, d entity.Descri
 	d.Name, d.UUID = "Thing", uuid(10)
 	now := entity.DefineData(defaults, d)
 	w := newWorld(t, 0, now)
-	problems, err := tryRestore(data, w)
+	problems, err := tryRestore(data, w, snapshot.AllowLoss())
 	must(t, err)
 	return *now.Get(slices.Collect(w.Entities())[0]), problems
 }
@@ -176,11 +176,11 @@ func TestWhatCannotBeRestoredLeavesTheWorldUntouched(t *testing.T) {
 	}
 }
 
-func TestMissingTypeIsReportedAndTheRestGoesOn(t *testing.T) {
+func TestMissingTypeIsDroppedOnRequestAndTheRestGoesOn(t *testing.T) {
 	original := simulate(t, 1, 20)
 	w := simulationWorld(t, 0)
 	w.Registry().Unregister(luggageType)
-	problems, err := tryRestore(save(t, original), w)
+	problems, err := tryRestore(save(t, original), w, snapshot.AllowLoss())
 	must(t, err)
 	expectProblems(t, problems, "missing_type luggage", "changed_order ")
 	if w.Len() != original.Len() || w.Count(luggageType) != 0 || entity.NewQuery1(w, agentType).Len() != entity.NewQuery1(original, agentType).Len() {

@@ -1,8 +1,10 @@
 package snapshot
 
 import (
+	"errors"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 
 	"github.com/facet-engine/facet/entity"
@@ -12,11 +14,12 @@ import (
 	"github.com/facet-engine/facet/tick"
 )
 
-// What a restore reports, once for each type, field, timer or bus.
+// What a restore reports, once for each type, field, timer or bus. The first four
+// are losses.
 const (
-	MissingType  problem.Code = "missing_type"  // its components were left out
-	RemovedField problem.Code = "removed_field" // its values were left out
-	ChangedField problem.Code = "changed_field" // a value did not fit, and the default was kept
+	MissingType  problem.Code = "missing_type"  // its components have no place
+	RemovedField problem.Code = "removed_field" // its values have no place
+	ChangedField problem.Code = "changed_field" // a saved value does not fit
 	LostTimer    problem.Code = "lost_timer"    // no component gave it a callback
 	ChangedBus   problem.Code = "changed_bus"   // components made fewer connections, or more
 	ChangedOrder problem.Code = "changed_order" // queries may visit entities in another order
@@ -36,23 +39,34 @@ const (
 // of system components has changed and it must be restarted under another id.
 // A system component that w has and the snapshot lacks starts again as usual.
 //
-// The list holds warnings and notes on what could not be restored as it was
-// saved, because the code has changed or a component did not reconnect. After an
-// error w is untouched, unless a component failed: that stops w, as in a tick.
-func (s *Snapshot) Restore(w *entity.World) (problem.List, error) {
-	x := &restorer{snapshot: s, world: w}
-	if err := x.run(); err != nil {
-		if s.file != "" {
-			err = fmt.Errorf("%s: %w", s.file, err)
-		}
-		return x.problems, err
+// A restore that would drop saved components, fields or timers is refused with
+// [ErrLoss], unless [AllowLoss] is given. The list holds warnings and notes on
+// what else differs from the saved world.
+//
+// After an error w is untouched, unless a component failed: that stops w, as in
+// a tick. A lost timer shows only once the components have activated, so w is
+// then restored to the state that it had.
+func (s *Snapshot) Restore(w *entity.World, options ...Option) (problem.List, error) {
+	x := newRestorer(s, w.Registry(), options)
+	err := x.run(w)
+	return x.problems, s.locate(err)
+}
+
+// locate names the snapshot's file in an error whose problems do not.
+func (s *Snapshot) locate(err error) error {
+	if err == nil || s.file == "" || errors.Is(err, ErrLoss) {
+		return err
 	}
-	return x.problems, nil
+	return fmt.Errorf("%s: %w", s.file, err)
 }
 
 // A restorer is the [image.Source] of one restore.
 type restorer struct {
-	snapshot *Snapshot
+	snapshot  *Snapshot
+	registry  *entity.Registry
+	allowLoss bool
+	checkOnly bool // the values will not be used
+
 	world    *entity.World
 	types    []entity.Type
 	columns  []column
@@ -60,21 +74,47 @@ type restorer struct {
 	begun    bool
 }
 
-func (x *restorer) run() error {
-	c := &x.snapshot.content
-	if err := x.decode(c); err != nil {
+func newRestorer(s *Snapshot, registry *entity.Registry, options []Option) *restorer {
+	x := &restorer{snapshot: s, registry: registry}
+	for _, apply := range options {
+		apply(x)
+	}
+	return x
+}
+
+func (x *restorer) run(w *entity.World) error {
+	if err := x.decode(&x.snapshot.content); err != nil {
 		return err
 	}
-	outcome, err := image.Of[entity.Type, entity.Context](x.world).Restore(&c.World, x.types, x)
+	// A world that cannot be captured cannot be restored into either.
+	if x.allowLoss || !x.mayLoseLate() || image.Of[entity.Type, entity.Context](w).CanCapture() != nil {
+		return x.replace(w)
+	}
+	before, err := capture(w)
+	if err != nil {
+		return err
+	}
+	if err = x.replace(w); errors.Is(err, ErrLoss) {
+		return x.putBack(before, err)
+	}
+	return err
+}
+
+// replace puts the decoded snapshot in w.
+func (x *restorer) replace(w *entity.World) error {
+	c := &x.snapshot.content
+	x.world = w
+	outcome, err := image.Of[entity.Type, entity.Context](w).Restore(&c.World, x.types, x)
 	if !x.begun {
 		return err
 	}
-	lost := clock.Of(x.world).EndRestore(&c.Clock)
-	if err == nil {
-		x.reportTimers(lost)
-		x.reportOutcome(outcome)
+	lost := clock.Of(w).EndRestore(&c.Clock)
+	if err != nil {
+		return err
 	}
-	return err
+	x.reportTimers(lost)
+	x.reportOutcome(outcome)
+	return x.refusal()
 }
 
 func (x *restorer) decode(c *content) error {
@@ -84,12 +124,13 @@ func (x *restorer) decode(c *content) error {
 	}
 	x.types, x.columns = make([]entity.Type, len(c.Types)), make([]column, len(c.Types))
 	for i := range c.Types {
-		saved, t := &c.Types[i], x.world.Registry().ByUUID(c.Types[i].UUID)
+		saved, t := &c.Types[i], x.registry.ByUUID(c.Types[i].UUID)
 		switch x.types[i] = t; {
 		case counts[i] == 0:
 		case t == nil:
-			x.report(MissingType, problem.Warning, "to keep them, enable or register what defines it, and restore again",
-				"the component type %s %s is not registered, so its components (%d) were left out", saved.Name, saved.UUID, counts[i])
+			x.lose(MissingType, "to keep them, enable or register what defines it",
+				"the component type %s %s is not registered, so its components (%d) have no place", saved.Name, saved.UUID, counts[i])
+		case x.checkOnly && saved.Version == t.Descriptor().Version && reflect.DeepEqual(saved.Shape, shapeOf(t.Struct())):
 		default:
 			var m *migration
 			if x.columns[i], m, err = decodeColumn(saved, t, counts[i]); err != nil {
@@ -98,7 +139,7 @@ func (x *restorer) decode(c *content) error {
 			x.reportMigration(t, m)
 		}
 	}
-	return nil
+	return x.refusal()
 }
 
 func (x *restorer) Begin() {
@@ -135,10 +176,10 @@ func (x *restorer) reportMigration(t entity.Type, m *migration) {
 	}
 	const cure = "raise the type's Version and convert it in Upgrade"
 	for _, path := range slices.Sorted(maps.Keys(m.removed)) {
-		x.report(RemovedField, problem.Warning, "if it was renamed, "+cure, "%s%s no longer exists, so its saved values were left out", t.Name(), path)
+		x.lose(RemovedField, "if it was renamed, "+cure, "%s%s no longer exists, so its saved values have no place", t.Name(), path)
 	}
 	for _, path := range slices.Sorted(maps.Keys(m.misfits)) {
-		x.report(ChangedField, problem.Warning, cure, "%s%s cannot hold a saved value, and kept its default", t.Name(), path)
+		x.lose(ChangedField, cure, "%s%s cannot hold a saved value", t.Name(), path)
 	}
 }
 
@@ -151,15 +192,15 @@ func (x *restorer) reportTimers(lost []clock.SavedTimer) {
 		}
 	}
 	for _, t := range first {
-		x.report(LostTimer, problem.Warning, "call tick.Resume with that name in the component's Activate",
-			"the timer %q of entity %q (%d in all) got no callback, and will not fire", t.Name, x.world.Entity(entity.ID(t.Owner.Entity)).Name(), counts[t.Name])
+		x.lose(LostTimer, "call tick.Resume with that name in the component's Activate",
+			"the timer %q of entity %q (%d in all) got no callback, so it cannot fire", t.Name, x.world.Entity(entity.ID(t.Owner.Entity)).Name(), counts[t.Name])
 	}
 }
 
 func (x *restorer) reportOutcome(o image.Outcome) {
 	for _, i := range o.Foreign {
-		x.report(MissingType, problem.Warning, "restore a main world's snapshot into a main world",
-			"%s is one for the application, so its saved state was left out", x.types[i].Name())
+		x.lose(MissingType, "restore a main world's snapshot into a main world",
+			"%s is one for the application, so its saved state has no place", x.types[i].Name())
 	}
 	for _, b := range o.Buses {
 		severity := problem.Warning

@@ -137,7 +137,10 @@ func TestSystemComponents(t *testing.T) {
 	}
 
 	other := entity.NewWorld(entity.Options{Registry: w.Registry(), Main: w.Handle()})
-	problems, err := tryRestore(data, other)
+	if _, err := tryRestore(data, other); !errors.Is(err, snapshot.ErrLoss) || other.Len() != 0 {
+		t.Errorf("got %v and %d entities", err, other.Len())
+	}
+	problems, err := tryRestore(data, other, snapshot.AllowLoss())
 	must(t, errors.Join(err, other.Close()))
 	expectProblems(t, problems, "missing_type Server")
 }
@@ -158,7 +161,7 @@ func TestTimersAcrossARestore(t *testing.T) {
 	restored := probeWorld(t, arm("due", "later", "new"), serverType.New())
 	outside, _ := restored.NewContext()
 	tick.After(outside, "outside", 2*time.Second, func() { say(outside, "outside") })
-	problems, err := tryRestore(save(t, w), restored)
+	problems, err := tryRestore(save(t, w), restored, snapshot.AllowLoss())
 	must(t, err)
 	expectProblems(t, problems, `lost_timer "forgotten" of entity "Server" (2 in all)`)
 	*journal.Get(restored) = nil

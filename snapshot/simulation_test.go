@@ -239,12 +239,12 @@ func save(t testing.TB, w *entity.World) []byte {
 	return file.Bytes()
 }
 
-func tryRestore(data []byte, w *entity.World) (problem.List, error) {
+func tryRestore(data []byte, w *entity.World, options ...snapshot.Option) (problem.List, error) {
 	snapshots, err := snapshot.Read(bytes.NewReader(data))
 	if err != nil {
 		return nil, err
 	}
-	return snapshots[0].Restore(w)
+	return snapshots[0].Restore(w, options...)
 }
 
 func restore(t testing.TB, data []byte, w *entity.World) *entity.World {

@@ -68,8 +68,13 @@ func Take(w *entity.World) (*Snapshot, error) {
 	if err := handle.Err(); err != nil {
 		return nil, fmt.Errorf("a world that has failed may be half way through a tick, and is not saved: %w", err)
 	}
-	w.Flush()
+	return capture(w)
+}
 
+// capture copies a world that is at rest, and leaves its queue alone.
+func capture(w *entity.World) (*Snapshot, error) {
+	w.Flush()
+	access := image.Of[entity.Type, entity.Context](w)
 	var values []encoder
 	world, types := access.Capture(func(index int, t entity.Type, value any) {
 		for len(values) <= index {
