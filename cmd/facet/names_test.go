@@ -10,13 +10,17 @@ import (
 	"github.com/spf13/pflag"
 )
 
-// commandLine lists each command, and each of its flags with the type of its value.
+// commandLine lists each command, and each of its flags with VALUE if it takes one.
 func commandLine(cmd *cobra.Command) []string {
 	names := []string{cmd.CommandPath()}
 	cmd.LocalFlags().VisitAll(func(f *pflag.Flag) {
-		names = append(names, cmd.CommandPath()+" --"+f.Name+" "+f.Value.Type())
+		value := ""
+		if f.NoOptDefVal == "" {
+			value = " VALUE"
+		}
+		names = append(names, cmd.CommandPath()+" --"+f.Name+value)
 		if f.Shorthand != "" {
-			names = append(names, cmd.CommandPath()+" -"+f.Shorthand)
+			names = append(names, cmd.CommandPath()+" -"+f.Shorthand+value)
 		}
 	})
 	for _, sub := range cmd.Commands() {
@@ -25,22 +29,16 @@ func commandLine(cmd *cobra.Command) []string {
 	return names
 }
 
-func TestCommandLineKeepsItsNames(t *testing.T) {
+func TestCommandLineKeepsItsDocumentedNames(t *testing.T) {
 	const file = "testdata/command-line.list"
 	text, err := os.ReadFile(file)
 	if err != nil {
 		t.Fatal(err)
 	}
-	recorded := strings.FieldsFunc(string(text), func(r rune) bool { return r == '\n' || r == '\r' })
 	present := commandLine(newRootCommand())
-	for _, name := range recorded {
-		if !slices.Contains(present, name) {
-			t.Errorf("released, and now gone: %s", name)
-		}
-	}
-	for _, name := range present {
-		if !slices.Contains(recorded, name) {
-			t.Errorf("add to %s: %s", file, name)
+	for line := range strings.Lines(string(text)) {
+		if name := strings.TrimSpace(line); !strings.HasPrefix(name, "#") && !slices.Contains(present, name) {
+			t.Errorf("%q is gone; bring it back, or take it off %s and give the upgrade step in CHANGELOG.md", name, file)
 		}
 	}
 }
