@@ -170,15 +170,20 @@ func (d *Document) Bytes() []byte { return d.level.bytes() }
 // Save writes the document to its file, all or nothing. It is refused with
 // [ErrChangedOnDisk] if something else has changed the file, and with
 // [ErrOutsideProject] if the file is not within [Options.Dir].
-func (d *Document) Save() error {
-	if d.ChangedOnDisk() {
-		return fmt.Errorf("%s was not saved: %w", d.level.source, ErrChangedOnDisk)
-	}
-	return d.Overwrite()
-}
+func (d *Document) Save() error { return d.save(false) }
 
 // Overwrite is [Document.Save], whatever the file now holds.
-func (d *Document) Overwrite() error {
+func (d *Document) Overwrite() error { return d.save(true) }
+
+func (d *Document) save(overwrite bool) error {
+	unlock, err := d.files.lock(d.level.source)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	if !overwrite && d.ChangedOnDisk() {
+		return fmt.Errorf("%s was not saved: %w", d.level.source, ErrChangedOnDisk)
+	}
 	if err := d.idle(); err != nil && !errors.Is(err, ErrPlaying) {
 		return err
 	}

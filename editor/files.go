@@ -2,18 +2,24 @@ package editor
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
+	"time"
 
 	"github.com/facet-engine/facet/internal/atomicfile"
+	"github.com/facet-engine/facet/internal/dirlock"
 	"github.com/facet-engine/facet/internal/format/jsondoc"
 )
 
 const prefabExtension = ".prefab"
+
+// lockWait is how long a save may hold up the editor while a command changes the project.
+const lockWait = 10 * time.Second
 
 // projectFiles reads from all the assets, and writes within the project's folder.
 type projectFiles struct {
@@ -46,17 +52,34 @@ func (f projectFiles) read(source string) ([]byte, error) {
 	return jsondoc.ReadFile(f.assets, source, name)
 }
 
-// replace writes an asset, which need no longer exist.
+// lock keeps commands and other editors from changing an asset between a check
+// and the write that rests on it.
+func (f projectFiles) lock(source string) (unlock func(), err error) {
+	ctx, cancel := context.WithTimeout(context.Background(), lockWait)
+	defer cancel()
+	if unlock, err = dirlock.LockOwner(ctx, f.locate(source)); err != nil {
+		return nil, fmt.Errorf("%s was not saved: %w; try again", source, err)
+	}
+	return unlock, nil
+}
+
+// replace writes an asset, which need no longer exist. The caller holds its lock.
 func (f projectFiles) replace(source string, data []byte) error {
 	target := f.locate(source)
 	if err := prepareWithin(f.dir, target); err != nil {
 		return fmt.Errorf("%s was not saved: %w", cmp.Or(target, source), err)
 	}
+	atomicfile.RemoveLeftovers(target)
 	return atomicfile.Write(target, data)
 }
 
 // create writes a new asset, and returns its place on disk.
 func (f projectFiles) create(source string, data []byte) (string, error) {
+	unlock, err := f.lock(source)
+	if err != nil {
+		return "", err
+	}
+	defer unlock()
 	switch _, err := fs.Stat(f.assets, source); {
 	case !filepath.IsLocal(filepath.FromSlash(source)):
 		return "", fmt.Errorf("%q: %w; give a path such as \"Prefabs/Door.prefab\"", source, ErrOutsideProject)

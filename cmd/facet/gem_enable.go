@@ -25,7 +25,7 @@ If the Gem is not found, or conflicts with another, nothing is changed.`,
   facet gem enable 'Steering>=1.2,<2' examples/arena --optional`,
 		Args: cobra.RangeArgs(1, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			p, err := flags.find(cmd, projectDir(args[1:]))
+			p, err := flags.findToEdit(cmd, projectDir(args[1:]))
 			if err != nil {
 				return err
 			}
@@ -72,7 +72,7 @@ func newGemDisableCommand() *cobra.Command {
 		Args:    cobra.RangeArgs(1, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			name := args[0]
-			p, err := flags.find(cmd, projectDir(args[1:]))
+			p, err := flags.findToEdit(cmd, projectDir(args[1:]))
 			if err != nil {
 				return err
 			}

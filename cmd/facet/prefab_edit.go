@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/facet-engine/facet/internal/atomicfile"
+	"github.com/facet-engine/facet/internal/dirlock"
 	"github.com/facet-engine/facet/internal/format/jsondoc"
 	"github.com/facet-engine/facet/internal/format/prefabdoc"
 	"github.com/facet-engine/facet/internal/host/check"
@@ -25,11 +26,17 @@ type openPrefab struct {
 	data              []byte
 }
 
+// edit reads a prefab, and keeps other commands from changing it until this one ends.
 func (f *sourceFlags) edit(cmd *cobra.Command, file string) (*openPrefab, error) {
 	loader, source, err := f.open(cmd, file)
 	if err != nil {
 		return nil, err
 	}
+	unlock, err := dirlock.LockOwner(cmd.Context(), file)
+	if err != nil {
+		return nil, err
+	}
+	cobra.OnFinalize(unlock)
 	o := &openPrefab{loader: loader, path: file}
 	if o.data, err = jsondoc.ReadFile(nil, file, file); err != nil {
 		return nil, err
@@ -43,6 +50,7 @@ func (f *sourceFlags) edit(cmd *cobra.Command, file string) (*openPrefab, error)
 
 func (o *openPrefab) save() error {
 	if data := o.document.Bytes(); !bytes.Equal(data, o.data) {
+		atomicfile.RemoveLeftovers(o.path)
 		return atomicfile.Write(o.path, data)
 	}
 	return nil

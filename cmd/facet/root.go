@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/facet-engine/facet/internal/cli/scaffold"
 	"github.com/facet-engine/facet/internal/cli/workspace"
 	"github.com/facet-engine/facet/project"
 )
@@ -52,6 +53,23 @@ func (f *projectFlags) define(cmd *cobra.Command) {
 // find opens a project without resolving its Gems.
 func (f *projectFlags) find(cmd *cobra.Command, dir string) (*project.Project, error) {
 	return workspace.Find(cmd.Context(), dir, f.options)
+}
+
+// findToEdit is find for a command that changes the project.
+func (f *projectFlags) findToEdit(cmd *cobra.Command, dir string) (*project.Project, error) {
+	if err := lockProject(cmd, dir); err != nil {
+		return nil, err
+	}
+	return f.find(cmd, dir)
+}
+
+// lockProject keeps other commands from changing the project until this one ends.
+func lockProject(cmd *cobra.Command, dir string) error {
+	unlock, err := scaffold.Lock(cmd.Context(), dir)
+	if err == nil {
+		cobra.OnFinalize(unlock)
+	}
+	return err
 }
 
 // open opens a project and resolves its Gems, or fails.

@@ -46,6 +46,9 @@ so this also sets up a plain Go module that has no project.json.`,
 		Example: "  facet sync && go test ./...",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := lockProject(cmd, projectDir(args)); err != nil {
+				return err
+			}
 			dir, result, err := scaffold.Sync(projectDir(args), engine)
 			if dir == "" {
 				return printTouched(cmd, result, err, "There is nothing to unpack: the project has no go.mod, or one that gets the engine elsewhere.")
@@ -69,7 +72,7 @@ func (f *scaffoldFlags) define(cmd *cobra.Command) {
 }
 
 func (f *scaffoldFlags) scaffolder(cmd *cobra.Command, args []string) (scaffold.Scaffolder, error) {
-	p, err := f.find(cmd, projectDir(args))
+	p, err := f.findToEdit(cmd, projectDir(args))
 	types, typesErr := builtInTypes()
 	return scaffold.Scaffolder{Project: p, Engine: f.options.Engine, BuiltIn: types, SkipLevel: f.skipLevel}, errors.Join(err, typesErr)
 }

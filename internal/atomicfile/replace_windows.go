@@ -8,7 +8,7 @@ import (
 
 // replace writes, syncs and renames, which is the most that Windows offers.
 func replace(path string, data []byte) error {
-	temp, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path))
+	temp, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+"000000000") // for IsTemp
 	if err != nil {
 		return err
 	}

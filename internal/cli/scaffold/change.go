@@ -1,6 +1,6 @@
 // Package scaffold writes new projects, Gems and components, and adds published
 // Gems to a project. It never overwrites a file, and after an error the project
-// is as it was.
+// is as it was. What a killed command left half done, the next [Lock] undoes.
 package scaffold
 
 import (
@@ -28,23 +28,20 @@ type Result struct {
 	Created, Changed []string
 }
 
-// A change is a set of edits that can be undone.
+// A change is a set of edits that can be undone, even after its process is killed.
 type change struct {
 	Result
-	undo []func() error
+	journal journal
 }
 
-// apply keeps all of the edits that f makes, or after an error none.
-func apply(f func(*change) error) (Result, error) {
-	var c change
-	err := f(&c)
-	if err == nil {
-		return c.Result, nil
+// apply keeps all of the edits that f makes, or after an error none. The caller
+// holds the [Lock] of the project in dir.
+func apply(dir string, f func(*change) error) (Result, error) {
+	c := change{journal: journal{Dir: dir}}
+	if err := f(&c); err != nil {
+		return Result{}, errors.Join(err, c.journal.undo())
 	}
-	for _, undo := range slices.Backward(c.undo) {
-		err = errors.Join(err, undo())
-	}
-	return Result{}, err
+	return c.Result, c.journal.end()
 }
 
 // checkFree refuses a path that is taken, or would be on a file system that ignores case.
@@ -65,11 +62,10 @@ func (c *change) makeFolder(dir string) error {
 	if err := c.makeFolder(filepath.Dir(dir)); err != nil {
 		return err
 	}
-	if err := os.Mkdir(dir, 0o777); err != nil {
+	if err := c.journal.add(step{Path: dir, Folder: true}); err != nil {
 		return err
 	}
-	c.undo = append(c.undo, func() error { return os.Remove(dir) })
-	return nil
+	return os.Mkdir(dir, 0o777)
 }
 
 func (c *change) create(path string, content []byte) error {
@@ -79,13 +75,11 @@ func (c *change) create(path string, content []byte) error {
 	if err := c.makeFolder(filepath.Dir(path)); err != nil {
 		return err
 	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
+	if err := c.journal.add(step{Path: path, Created: true, New: content}); err != nil {
 		return err
 	}
-	c.Created, c.undo = append(c.Created, path), append(c.undo, func() error { return os.Remove(path) })
-	_, err = file.Write(content)
-	return errors.Join(err, file.Close())
+	c.Created = append(c.Created, path)
+	return atomicfile.Write(path, content)
 }
 
 // edit lets f change a file that exists.
@@ -94,12 +88,12 @@ func (c *change) edit(path string, f func() error) error {
 	if err != nil {
 		return err
 	}
+	if err := c.journal.add(step{Path: path, Old: old, New: old}); err != nil {
+		return err
+	}
 	err = f()
 	if now, _ := os.ReadFile(path); !bytes.Equal(now, old) {
-		c.undo = append(c.undo, func() error { return atomicfile.Write(path, old) })
-		if !slices.Contains(c.Created, path) && !slices.Contains(c.Changed, path) {
-			c.Changed = append(c.Changed, path)
-		}
+		err = errors.Join(err, c.changing(path, old, now))
 	}
 	return err
 }
@@ -109,7 +103,21 @@ func (c *change) write(path string, content []byte) error {
 	if !exists(path) {
 		return c.create(path, content)
 	}
-	return c.edit(path, func() error { return atomicfile.Write(path, content) })
+	old, err := os.ReadFile(path)
+	if err != nil || bytes.Equal(old, content) {
+		return err
+	}
+	if err := c.changing(path, old, content); err != nil {
+		return err
+	}
+	return atomicfile.Write(path, content)
+}
+
+func (c *change) changing(path string, old, now []byte) error {
+	if !slices.Contains(c.Created, path) && !slices.Contains(c.Changed, path) {
+		c.Changed = append(c.Changed, path)
+	}
+	return c.journal.add(step{Path: path, Old: old, New: now})
 }
 
 // editJSON changes a manifest or a prefab, and keeps the rest of its bytes.

@@ -31,12 +31,17 @@ func (s Scaffolder) NewComponent(ctx context.Context, gemName, name string, kind
 	if err != nil {
 		return Result{}, err
 	}
+	unlock, err := lockShared(ctx, s.Project.Dir, g.Dir)
+	if err != nil {
+		return Result{}, err
+	}
+	defer unlock()
 	runtime, err := readPackage(os.DirFS(g.Dir), g.Dir, g.Modules.Runtime.Go)
 	if err != nil {
 		return Result{}, err
 	}
 	n := names{Gem: g.Name, Package: runtime.name, Name: name}
-	return apply(func(c *change) error {
+	return apply(s.Project.Dir, func(c *change) error {
 		if _, err := c.prepareForGo(ctx, s.Project.Manifest, s.Engine); err != nil {
 			return err
 		}

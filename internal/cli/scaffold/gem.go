@@ -11,7 +11,7 @@ import (
 	"github.com/facet-engine/facet/project"
 )
 
-// A Scaffolder adds to one project.
+// A Scaffolder adds to one project, which was opened under its [Lock].
 type Scaffolder struct {
 	Project *project.Project
 	Engine  build.Engine
@@ -58,7 +58,7 @@ func (s Scaffolder) NewGem(ctx context.Context, name string, language Language) 
 		return Result{}, err
 	}
 	n := names{Gem: name, Package: strings.ToLower(name), Name: capitalized(name), Language: language}
-	return apply(func(c *change) (err error) {
+	return apply(s.Project.Dir, func(c *change) (err error) {
 		if language == C {
 			err = s.newCGem(c, dir, n)
 		} else if _, err = c.prepareForGo(ctx, s.Project.Manifest, s.Engine); err == nil {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 
 	"golang.org/x/mod/module"
@@ -22,6 +21,11 @@ func NewProject(dir, modulePath string, engine build.Engine) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
+	unlock, err := lockNew(dir)
+	if err != nil {
+		return Result{}, err
+	}
+	defer unlock()
 	name := filepath.Base(dir)
 	switch hasModule := exists(filepath.Join(dir, "go.mod")); {
 	case exists(filepath.Join(dir, "project.json")):
@@ -32,7 +36,7 @@ func NewProject(dir, modulePath string, engine build.Engine) (Result, error) {
 	case module.CheckImportPath(modulePath) != nil || modulePath == build.EngineModule:
 		return Result{}, badName("%q cannot be the path of the Go module; write one such as github.com/you/game", modulePath)
 	}
-	return apply(func(c *change) error {
+	return apply(dir, func(c *change) error {
 		files := [][2]string{
 			{"project.json", "project.json"},
 			{"Levels/main.prefab", "level.prefab"},
@@ -70,9 +74,6 @@ func (c *change) useEngine(m *build.GoModule, projectDir string, engine build.En
 	if err := c.write(filepath.Join(m.Dir, "go.sum"), sum); err != nil {
 		return err
 	}
-	if work := filepath.Join(projectDir, build.WorkDir); !exists(work) {
-		c.undo = append(c.undo, func() error { return os.RemoveAll(work) })
-	}
 	_, err := m.Unpack(engine)
 	return err
 }
@@ -99,7 +100,8 @@ func (c *change) prepareForGo(ctx context.Context, p *project.Manifest, engine b
 
 // Sync unpacks the engine that the go.mod of a project or a plain Go module
 // names, which it adds there if need be. It returns the engine's folder, or ""
-// if the project has no Go module or gets the engine in its own way.
+// if the project has no Go module or gets the engine in its own way. The caller
+// holds the [Lock] of root.
 func Sync(root string, engine build.Engine) (dir string, r Result, err error) {
 	if _, err := project.Read(root); err != nil && (!errors.Is(err, project.NoProject) || !exists(filepath.Join(root, "go.mod"))) {
 		return "", r, err
@@ -111,7 +113,7 @@ func Sync(root string, engine build.Engine) (dir string, r Result, err error) {
 	if m == nil {
 		return "", r, err
 	}
-	r, err = apply(func(c *change) (err error) {
+	r, err = apply(root, func(c *change) (err error) {
 		if !m.HasEngine() {
 			if err := c.useEngine(m, root, engine); err != nil {
 				return err

@@ -26,7 +26,7 @@ func (s Scaffolder) AddGem(ctx context.Context, query string, options workspace.
 	if err := module.CheckPath(path); err != nil {
 		return nil, r, badName("%v; write MODULE or MODULE@VERSION, as in github.com/you/weather@v1.2.0", err)
 	}
-	r, err = apply(func(c *change) error {
+	r, err = apply(s.Project.Dir, func(c *change) error {
 		dir, err := s.fetch(ctx, c, path, query)
 		if err != nil {
 			return err
