@@ -1,5 +1,5 @@
 // Package metrics is the Metrics Gem. It serves Prometheus metrics, health and
-// readiness checks and pprof over HTTP, at the address in the setting
+// readiness checks and, if asked, pprof over HTTP, at the address in the setting
 // /Metrics/Address.
 //
 // Gems add metrics of their own with package meter, which does not link this one.
@@ -21,6 +21,13 @@ import (
 
 const defaultAddress = "127.0.0.1:9464"
 
+// config is the setting /Metrics.
+type config struct {
+	Address   string
+	Hosts     []string // the names that the server goes by
+	Profiling bool
+}
+
 // Gem declares the module. It has no system component, because that would take
 // an entity id and so shift those of the simulation.
 var Gem = gem.Declare("Metrics", func() *gem.Module { return new(gem.Module) }, gem.OnInitialize(initialize))
@@ -33,25 +40,28 @@ func initialize(env *gem.Environment) error {
 	if a == nil {
 		return errors.New("there is no application to measure; load the module through package app")
 	}
-	config := struct {
-		Address   string
-		Profiling bool
-	}{defaultAddress, true}
+	config := config{Address: defaultAddress}
 	if err := env.Settings.Decode("/Metrics", &config); err != nil {
 		return err
 	}
-	if _, _, err := net.SplitHostPort(config.Address); err != nil {
+	ownName, _, err := net.SplitHostPort(config.Address)
+	if err != nil {
 		return fmt.Errorf("/Metrics/Address: %w; give a host and a port, such as %s", err, defaultAddress)
 	}
+	config.Hosts = append(config.Hosts, ownName)
 
 	worlds := newWorldCollector(a)
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(worlds, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
-	if err := errors.Join(worlds.watchAll(env.Context), sink.Shared.Publish(env.Context, &gemSeries{registry: registry, kinds: map[string]string{}})); err != nil {
+	series, err := newGemSeries(registry)
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(worlds.watchAll(env.Context), sink.Shared.Publish(env.Context, series)); err != nil {
 		return err
 	}
 
-	handler := newHandler(a, registry, config.Profiling)
+	handler := newHandler(a, registry, config)
 	if serve(env, config.Address, handler) == nil {
 		return nil
 	}

@@ -14,6 +14,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/prometheus/common/expfmt"
+	"github.com/prometheus/common/model"
+
 	"github.com/facet-engine/facet/app"
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/gem"
@@ -156,13 +159,43 @@ func TestReadinessLastsFromTheFirstFrameUntilStopping(t *testing.T) {
 	must(t, freed.Close())
 }
 
-func TestProfiling(t *testing.T) {
-	on, off := start(t, nil), start(t, map[string]any{"Profiling": false})
+func TestProfilingIsOffUnlessAskedFor(t *testing.T) {
+	on, off := start(t, map[string]any{"Profiling": true}), start(t, nil)
 	if _, stacks := on.get("/debug/pprof/goroutine?debug=1"); !strings.Contains(stacks, "TestProfiling") {
 		t.Errorf("the goroutine profile is %.200q", stacks)
 	}
 	on.wantStatus("/debug/pprof/cmdline", http.StatusNotFound)
 	off.wantStatus("/debug/pprof/goroutine", http.StatusNotFound)
+}
+
+func TestAWebPageGetsNothing(t *testing.T) {
+	s := start(t, map[string]any{"Profiling": true, "Hosts": []string{"proxy.example"}})
+	for _, c := range []struct {
+		header, value string
+		want          int
+	}{
+		{"Host", "other.example", http.StatusForbidden},
+		{"Host", "localhost.other.example:9464", http.StatusForbidden},
+		{"Origin", "http://other.example", http.StatusForbidden},
+		{"Sec-Fetch-Site", "cross-site", http.StatusForbidden},
+		{"Sec-Fetch-Site", "none", http.StatusOK},
+		{"Host", "localhost:1234", http.StatusOK},
+		{"Host", "[::1]:1234", http.StatusOK},
+		{"Host", "Proxy.example", http.StatusOK},
+	} {
+		for _, path := range []string{"/metrics", "/healthz", "/debug/pprof/goroutine"} {
+			request, err := http.NewRequest(http.MethodGet, s.url+path, nil)
+			must(t, err)
+			request.Header.Set(c.header, c.value)
+			request.Host = request.Header.Get("Host")
+			response, err := http.DefaultClient.Do(request)
+			must(t, err)
+			must(t, response.Body.Close())
+			if response.StatusCode != c.want {
+				t.Errorf("%s with %s: %s gave %d, want %d", path, c.header, c.value, response.StatusCode, c.want)
+			}
+		}
+	}
 }
 
 func TestATakenPortIsAnErrorOnlyAtTheFirstFrame(t *testing.T) {
@@ -211,19 +244,36 @@ func TestABadSeriesIsLoggedAndSpoilsNoScrape(t *testing.T) {
 	s := start(t, nil)
 	w := s.World()
 	named := func(name string) meter.Series { return meter.Series{Name: name} }
+	labelled := func(labels ...string) meter.Series {
+		series := meter.Series{Name: "labelled", Labels: map[string]string{}}
+		for _, label := range labels {
+			series.Labels[label] = "1"
+		}
+		return series
+	}
 	meter.NewCounter(w, named("taken")).Add(1)
+	meter.NewCounter(w, named("dotted.name")).Add(1)
 	for i, mistake := range []func(){
 		func() { meter.NewCounter(w, named("")).Add(1) },
 		func() { meter.NewGauge(w, named("taken")).Set(9) },
 		func() { meter.NewGauge(w, named("facet_worlds")).Set(9) },
 		func() { meter.NewGauge(w, named("facet_frame_duration_seconds_count")).Set(9) },
 		func() { meter.NewCounter(w, meter.Series{Name: "taken", Help: "Other."}).Add(1) },
+		func() { meter.NewGauge(w, named("facet.worlds")).Set(9) },
+		func() { meter.NewGauge(w, named("go-goroutines")).Set(9) },
+		func() { meter.NewGauge(w, named("facet_frame_duration_seconds.count")).Set(9) },
+		func() { meter.NewCounter(w, named("dotted_name")).Add(9) },
+		func() { meter.NewCounter(w, named("dotted-name")).Add(9) },
+		func() { meter.NewCounter(w, meter.Series{Name: "help", Help: "\xff"}).Add(1) },
+		func() { meter.NewCounter(w, labelled("a.b", "a_b")).Add(1) },
+		func() { meter.NewCounter(w, labelled("a:b")).Add(1) },
+		func() { meter.NewCounter(w, labelled("..name..")).Add(1) },
 		func() { meter.NewHistogram(w, named("descending"), 2, 1).Observe(1) },
 		func() {
 			meter.NewHistogram(w, meter.Series{Name: "h", Labels: map[string]string{"le": "1"}}).Observe(1)
 		},
 		func() {
-			for n := range 1000 {
+			for n := range 999 {
 				meter.NewCounter(w, meter.Series{Name: "many", Labels: map[string]string{"n": strconv.Itoa(n)}}).Add(1)
 			}
 		},
@@ -233,7 +283,12 @@ func TestABadSeriesIsLoggedAndSpoilsNoScrape(t *testing.T) {
 			t.Errorf("mistake %d logged %q", i, &s.log)
 		}
 	}
-	s.wantLines("taken 1", "facet_worlds 1", `many{n="998"} 1`)
+	s.wantLines("taken 1", "dotted_name 1", "facet_worlds 1", `many{n="997"} 1`)
+	_, page := s.get("/metrics")
+	parser := expfmt.NewTextParser(model.LegacyValidation)
+	if _, err := parser.TextToMetricFamilies(strings.NewReader(page)); err != nil {
+		t.Errorf("the page does not parse: %v", err)
+	}
 }
 
 // It only listens, and passes too where another program has the port.

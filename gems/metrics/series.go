@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -21,11 +20,21 @@ type gemSeries struct {
 
 	mu    sync.Mutex
 	count int
-	kinds map[string]string // by name
+	names names
+}
+
+// newGemSeries keeps the names that the registry has so far for the engine.
+func newGemSeries(registry *prometheus.Registry) (*gemSeries, error) {
+	families, err := registry.Gather()
+	g := &gemSeries{registry: registry, names: names{}}
+	for _, f := range families {
+		g.names.add(f.GetName(), builtIn)
+	}
+	return g, err
 }
 
 func (g *gemSeries) Counter(s sink.Series) (add func(float64), err error) {
-	counter, err := share(g, s.Name, "counter", prometheus.NewCounter(prometheus.CounterOpts{Name: s.Name, Help: s.Help, ConstLabels: s.Labels}))
+	counter, err := share(g, s, "counter", prometheus.NewCounter(prometheus.CounterOpts{Name: s.Name, Help: s.Help, ConstLabels: s.Labels}))
 	if err != nil {
 		return nil, err
 	}
@@ -33,7 +42,7 @@ func (g *gemSeries) Counter(s sink.Series) (add func(float64), err error) {
 }
 
 func (g *gemSeries) Gauge(s sink.Series) (add, set func(float64), err error) {
-	gauge, err := share(g, s.Name, "gauge", prometheus.NewGauge(prometheus.GaugeOpts{Name: s.Name, Help: s.Help, ConstLabels: s.Labels}))
+	gauge, err := share(g, s, "gauge", prometheus.NewGauge(prometheus.GaugeOpts{Name: s.Name, Help: s.Help, ConstLabels: s.Labels}))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -50,7 +59,7 @@ func (g *gemSeries) Histogram(s sink.Series, bounds []float64) (observe func(flo
 			return nil, fmt.Errorf("the bound %v follows %v; give them in ascending order", bounds[i], bounds[i-1])
 		}
 	}
-	histogram, err := share(g, s.Name, "histogram", prometheus.NewHistogram(prometheus.HistogramOpts{
+	histogram, err := share(g, s, "histogram", prometheus.NewHistogram(prometheus.HistogramOpts{
 		Name: s.Name, Help: s.Help, ConstLabels: s.Labels, Buckets: slices.Clone(bounds),
 	}))
 	if err != nil {
@@ -60,10 +69,10 @@ func (g *gemSeries) Histogram(s sink.Series, bounds []float64) (observe func(flo
 }
 
 // share registers a series, or returns the one that is there already.
-func share[C prometheus.Collector](g *gemSeries, name, kind string, fresh C) (none C, err error) {
+func share[C prometheus.Collector](g *gemSeries, s sink.Series, kind string, fresh C) (none C, err error) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if err := g.checkName(name, kind); err != nil {
+	if err := g.names.check(s, kind); err != nil {
 		return none, err
 	}
 	err = g.registry.Register(fresh)
@@ -80,20 +89,6 @@ func share[C prometheus.Collector](g *gemSeries, name, kind string, fresh C) (no
 		return none, fmt.Errorf("there are %d series already; use labels with fewer values", maxSeries)
 	}
 	g.count++
-	g.kinds[name] = kind
+	g.names.add(s.Name, kind)
 	return fresh, nil
-}
-
-// checkName refuses the clashes that a registry finds only when it is scraped,
-// which would fail every scrape.
-func (g *gemSeries) checkName(name, kind string) error {
-	if earlier, ok := g.kinds[name]; ok && earlier != kind {
-		return fmt.Errorf("it is a %s already; give the %s another name", earlier, kind)
-	}
-	for _, suffix := range []string{"_bucket", "_count", "_sum"} {
-		if strings.HasSuffix(name, suffix) {
-			return fmt.Errorf("names that end in %s are kept for the parts of histograms; choose another", suffix)
-		}
-	}
-	return nil
 }

@@ -25,7 +25,7 @@ const (
 )
 
 // newHandler never waits for a world, so it answers while one hangs.
-func newHandler(a *app.App, registry *prometheus.Registry, profiling bool) http.Handler {
+func newHandler(a *app.App, registry *prometheus.Registry, config config) http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("GET /metrics", promhttp.HandlerFor(registry, promhttp.HandlerOpts{MaxRequestsInFlight: maxScrapes}))
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) {
@@ -47,14 +47,14 @@ func newHandler(a *app.App, registry *prometheus.Registry, profiling bool) http.
 			fmt.Fprintln(w, "ok")
 		}
 	})
-	if profiling {
+	if config.Profiling {
 		mux.HandleFunc("/debug/pprof/", pprof.Index)
 		mux.HandleFunc("/debug/pprof/profile", pprof.Profile)
 		mux.HandleFunc("/debug/pprof/symbol", pprof.Symbol)
 		mux.HandleFunc("/debug/pprof/trace", pprof.Trace)
 		// The command line is left out, since --regset can put a password there.
 	}
-	return mux
+	return guard(mux, config.Hosts)
 }
 
 // serve answers at address until the module's context ends.

@@ -14,8 +14,6 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
-	"net/netip"
-	"net/url"
 	"os"
 	"regexp"
 	"strings"
@@ -24,6 +22,7 @@ import (
 
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/gem"
+	"github.com/facet-engine/facet/gems/internal/hostname"
 	"github.com/facet-engine/facet/internal/host/logbook"
 	"github.com/facet-engine/facet/internal/host/plan"
 )
@@ -109,7 +108,7 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 	token, rest, hasSlash := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/")
 	switch origin := r.Header.Get("Origin"); {
-	case !s.knowsHost(r.Host):
+	case !hostname.Known(r.Host, s.hostName):
 		http.Error(w, "Facet does not go by that host name. Use the address that it printed.", http.StatusForbidden)
 	case origin != "" && origin != "http://"+r.Host:
 		http.Error(w, "Facet answers only its own page.", http.StatusForbidden)
@@ -127,14 +126,6 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	default:
 		http.Error(w, "Facet is stopping.", http.StatusServiceUnavailable)
 	}
-}
-
-// knowsHost refuses a name that someone else's DNS could point at this machine.
-// The port may be any, so that it can be forwarded.
-func (s *server) knowsHost(host string) bool {
-	name := (&url.URL{Host: host}).Hostname()
-	_, err := netip.ParseAddr(name)
-	return err == nil || name == "localhost" || (name != "" && strings.EqualFold(name, s.hostName))
 }
 
 func (s *server) admit() bool {
