@@ -19,6 +19,7 @@ import (
 	"github.com/nats-io/nkeys"
 
 	"github.com/facet-engine/facet/app"
+	"github.com/facet-engine/facet/gems/relay/relayed"
 )
 
 const secret = "opensesame"
@@ -125,6 +126,10 @@ func TestAMistakeInTheSettingsStopsTheStart(t *testing.T) {
 		{values{"URL": url, "QueueLimit": 0}, "from 1 to"},
 		{values{"URL": url, "MaxMessageBytes": 0}, "a positive number"},
 		{values{"URL": url, "ReconnectWait": "0s"}, "a positive duration"},
+		{values{"URL": url + ",ws://ann:" + secret + "@" + at}, "server 1 is nats:// and server 2 is ws://"},
+		{values{"URL": "wss://" + at + ",ws://" + at + ",tls://" + at}, "server 3 is tls://"},
+		{values{"Address": at, "MaxMessageBytes": 1 << 30}, "give at most"},
+		{values{"Address": at, "IdentityFile": file(t, []byte("text"))}, "/Relay/IdentityFile"},
 		{values{"Address": at, "TokenFile": missing}, "but no URL"},
 		{values{"Address": "0.0.0.0:0"}, "must be a loopback address"},
 	} {
@@ -136,5 +141,41 @@ func TestAMistakeInTheSettingsStopsTheStart(t *testing.T) {
 		} else if !strings.Contains(err.Error(), c.want) || strings.Contains(err.Error(), secret) {
 			t.Errorf("%v gave %q, want %q and no secret", c.values, err, c.want)
 		}
+	}
+}
+
+func TestEachDeniedSubjectIsLoggedOnce(t *testing.T) {
+	denied := &server.SubjectPermission{Deny: []string{"facet.Game.to.>"}}
+	s := serve(t, &server.Options{Users: []*server.User{
+		{Username: "ann", Password: secret, Permissions: &server.Permissions{Publish: denied, Subscribe: denied}},
+	}})
+	n := start(t, values{"URL": "nats://ann:" + secret + "@" + s.Addr().String()})
+	must(t, whisperBus.ConnectTo(n.ctx, "heard", func(chat) {}))
+	for _, key := range []string{"first", "second", "first", "last"} {
+		must(t, whisperBus.Send(n.World(), key, chat{}))
+	}
+	until(t, "the last denial", func() bool { return strings.Contains(n.log.String(), "Whisper.last") })
+	for _, key := range []string{"heard", "first", "second"} {
+		if got := strings.Count(n.log.String(), "Whisper."+key); got != 1 {
+			t.Errorf("%s is logged %d times", key, got)
+		}
+	}
+}
+
+func TestAReceiptDoesNotUseUpTheOneReplyAllowed(t *testing.T) {
+	s := serve(t, &server.Options{NoAuthUser: "asker", Users: []*server.User{
+		{Username: "asker"},
+		{Username: "ann", Password: secret, Permissions: &server.Permissions{
+			Publish: &server.SubjectPermission{Allow: []string{"facet.Game.ask.>"}}, Response: &server.ResponsePermission{MaxMsgs: 1, Expires: patience},
+		}},
+	}})
+	asker, n := join(t, s), start(t, values{"URL": "nats://ann:" + secret + "@" + s.Addr().String()})
+	must(t, doubleBus.ConnectTo(n.ctx, "slow", func(r relayed.Request[int, int]) {
+		until(t, "the receipt to be denied", func() bool { return strings.Contains(n.log.String(), "-seen") })
+		must(t, r.Reply(2))
+	}))
+	settle(n)
+	if got, err := asker.ask("slow", 1, patience, n); got != 2 || err != nil {
+		t.Errorf("got %d, %v", got, err)
 	}
 }

@@ -1,6 +1,7 @@
 package relay
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/netip"
@@ -25,6 +26,8 @@ const (
 type config struct {
 	URL     string // of one server or several, with commas between
 	Address string // of the embedded server, used if there is no URL; port 0 is any free one
+	// IdentityFile admits to the embedded server. If it is empty, the user's own is used.
+	IdentityFile string
 
 	Access access `json:"-"`
 
@@ -75,11 +78,13 @@ func (c config) check() error {
 		return errors.New("/Relay/User and /Relay/PasswordFile go together; set both")
 	case c.URL != "":
 		return c.checkURLs()
+	case c.MaxMessageBytes > maxEmbeddedPayload:
+		return fmt.Errorf("/Relay/MaxMessageBytes is %d; give at most %d, which is what the embedded server carries", c.MaxMessageBytes, maxEmbeddedPayload)
 	case c.Access != access{}:
 		return errors.New("/Relay has credentials or certificates but no URL; set /Relay/URL to the server that they are for")
 	}
 	if address, err := netip.ParseAddrPort(c.Address); err != nil || !address.Addr().IsLoopback() {
-		return fmt.Errorf("/Relay/Address must be a loopback address and a port, such as %s, since the embedded server lets anyone in; to reach other machines, set /Relay/URL", defaultAddress)
+		return fmt.Errorf("/Relay/Address must be a loopback address and a port, such as %s; to reach other machines, set /Relay/URL", defaultAddress)
 	}
 	return nil
 }
@@ -96,6 +101,7 @@ func (c config) servers() []string {
 }
 
 func (c config) checkURLs() error {
+	var first string // scheme
 	for i, server := range c.servers() {
 		u, err := url.Parse(server)
 		// An @ after the host means that part of a password was taken for the host.
@@ -103,9 +109,14 @@ func (c config) checkURLs() error {
 			strings.Contains(u.Path+u.RawQuery+u.Fragment, "@") {
 			return fmt.Errorf("/Relay/URL: server %d is not of the form nats://host:4222 or tls://user:password@host:4222; percent-encode any punctuation in a password", i+1)
 		}
+		if first = cmp.Or(first, u.Scheme); isWebSocket(first) != isWebSocket(u.Scheme) {
+			return fmt.Errorf("/Relay/URL: server 1 is %s:// and server %d is %s://, but a NATS client cannot mix WebSocket with plain connections; list only nats:// and tls://, or only ws:// and wss://", first, i+1, u.Scheme)
+		}
 	}
 	return nil
 }
+
+func isWebSocket(scheme string) bool { return scheme == "ws" || scheme == "wss" }
 
 func (c config) hubOptions() hub.Options {
 	return hub.Options{Namespace: c.Namespace, QueueLimit: c.QueueLimit, MaxMessageBytes: c.MaxMessageBytes}

@@ -3,10 +3,10 @@ package relay
 import (
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"os"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -26,38 +26,40 @@ const (
 type connection struct {
 	hub     *hub.Hub
 	options nats.Options
-	log     *slog.Logger
+	log     *failureLog
 	// inbox is shared by all subscriptions, which keeps a sender's order across buses.
 	inbox       chan *nats.Msg
 	stateChange chan struct{}
 
-	mu          sync.Mutex
-	lastFailure string // the text of the error that was logged last
-	stopped     bool   // the client's callbacks can still run, but must not log
+	// refused is set when the server says that there are too many subscriptions.
+	refused atomic.Bool
 
 	// These belong to the goroutine of keep.
 	client        *nats.Conn
 	subscriptions map[string]*subscription
-}
-
-type subscription struct {
-	*nats.Subscription
-	counted int // of the messages that it dropped
+	probed        bool // the last audit asked whether the server has room for a subscription
 }
 
 // connect keeps the hub connected until stop is called, which sends what is waiting.
 func connect(h *hub.Hub, config config, log *slog.Logger) (stop func(), err error) {
 	c := &connection{
-		hub: h, options: nats.GetDefaultOptions(), log: log,
+		hub: h, options: nats.GetDefaultOptions(), log: &failureLog{Logger: log},
 		inbox: make(chan *nats.Msg, max(config.QueueLimit, minInbox)), stateChange: make(chan struct{}, 1),
 	}
 	if err := config.Access.apply(&c.options); err != nil {
 		return nil, err
 	}
+	d := &dialer{log: log}
+	if config.URL == "" {
+		if d.embed, err = embeddedTLS(config.IdentityFile, log); err != nil {
+			return nil, err
+		}
+		c.options.Secure, c.options.TLSConfig, c.options.IgnoreDiscoveredServers = true, d.embed, true
+	}
 	stopping, cancel := context.WithCancel(context.Background())
 	// A run too short to have connected still gets its messages out.
 	dialing, endDialing := context.WithCancel(context.Background())
-	d := &dialer{stopping: dialing, embed: config.URL == "", log: log}
+	d.stopping = dialing
 	c.configure(config, d)
 	h.SetState(hub.Connecting)
 
@@ -70,9 +72,7 @@ func connect(h *hub.Hub, config config, log *slog.Logger) (stop func(), err erro
 		running.Wait()
 		endDialing()
 		d.close()
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		c.stopped = true
+		c.log.stop()
 	}, nil
 }
 
@@ -83,7 +83,6 @@ func (c *connection) configure(config config, d *dialer) {
 	o.RetryOnFailedConnect, o.MaxReconnect, o.IgnoreAuthErrorAbort, o.ReconnectOnFlusherError = true, -1, true, true
 	o.ReconnectWait, o.ReconnectJitter, o.ReconnectJitterTLS = config.ReconnectWait, config.ReconnectWait/4, config.ReconnectWait/4
 	o.ReconnectBufSize = -1 // the client would otherwise hold stale messages, and lose them uncounted
-	o.IgnoreDiscoveredServers = d.embed
 
 	changed := func(*nats.Conn) {
 		select {
@@ -92,34 +91,23 @@ func (c *connection) configure(config config, d *dialer) {
 		}
 	}
 	failed := func(_ *nats.Conn, err error) {
-		c.report("the relay is not connected, and keeps trying", err)
+		c.log.failure("the relay is not connected, and keeps trying", d.explain(err))
 		changed(nil)
 	}
 	o.ConnectedCB, o.ReconnectedCB, o.ClosedCB = changed, changed, changed
 	o.DisconnectedErrCB, o.ReconnectErrCB = failed, failed
 	o.AsyncErrorCB = func(_ *nats.Conn, _ *nats.Subscription, err error) {
-		if !errors.Is(err, nats.ErrSlowConsumer) { // audit counts those
-			c.report("the NATS server reports an error", err)
+		switch {
+		case errors.Is(err, nats.ErrSlowConsumer): // audit counts those
+		case errors.Is(err, nats.ErrMaxSubscriptionsExceeded):
+			c.refused.Store(true)
+			c.log.refusal("some handlers hear nothing until the NATS server has room; raise its max_subscriptions", err)
+		case errors.Is(err, nats.ErrPermissionViolation):
+			c.log.refusal("the NATS server denies a subject; allow it to this user", err)
+		default:
+			c.log.failure("the NATS server reports an error", err)
 		}
 	}
-}
-
-// report logs an error, unless it is the same as the last.
-func (c *connection) report(message string, err error) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if err != nil && !c.stopped && c.lastFailure != message+rootCause(err) {
-		c.lastFailure = message + rootCause(err)
-		c.log.Warn(message, "error", err)
-	}
-}
-
-// rootCause leaves out the port numbers that differ from one attempt to the next.
-func rootCause(err error) string {
-	for errors.Unwrap(err) != nil {
-		err = errors.Unwrap(err)
-	}
-	return err.Error()
 }
 
 // keep runs one client after another. A client reconnects by itself, but gives
@@ -139,7 +127,7 @@ func (c *connection) keep(stopping context.Context) {
 		if stopping.Err() != nil {
 			return
 		}
-		c.report("the relay's connection was closed, and is made again", err)
+		c.log.failure("the relay's connection was closed, and is made again", err)
 		select {
 		case <-stopping.Done():
 			return
@@ -157,7 +145,7 @@ func (c *connection) serve(stopping context.Context) {
 	c.updateState()
 	audit := time.NewTicker(auditInterval)
 	defer audit.Stop()
-	defer c.audit()
+	defer c.countOverflows()
 	for stopping.Err() == nil && !c.client.IsClosed() {
 		select {
 		case p := <-c.hub.Outbox():
@@ -168,7 +156,8 @@ func (c *connection) serve(stopping context.Context) {
 		case <-c.stateChange:
 			c.updateState()
 		case <-audit.C:
-			c.audit()
+			c.countOverflows()
+			c.retryRefused()
 		case <-stopping.Done():
 		}
 	}
@@ -176,7 +165,7 @@ func (c *connection) serve(stopping context.Context) {
 		c.publish(<-c.hub.Outbox())
 	}
 	if c.client.IsConnected() {
-		c.report("the relay's last messages may not have arrived", c.client.FlushTimeout(networkTimeout))
+		c.log.failure("the relay's last messages may not have arrived", c.client.FlushTimeout(networkTimeout))
 	}
 }
 
@@ -185,49 +174,19 @@ func (c *connection) updateState() {
 		c.hub.SetState(hub.Down)
 		return
 	}
+	for _, s := range c.subscriptions {
+		s.sent = time.Now() // the client sends them all again when it reconnects
+	}
+	limit := int(c.client.MaxPayload())
 	// Once this returns, the server has the subscriptions. If it fails, a
 	// disconnection or the answer is on its way.
 	_ = c.client.FlushTimeout(networkTimeout)
-	c.mu.Lock()
-	c.lastFailure = ""
-	c.mu.Unlock()
+	c.log.reset()
+	if setting := c.hub.SetServerLimit(limit); limit < setting {
+		c.log.Warn("the NATS server's max_payload is below /Relay/MaxMessageBytes, so it is the limit; raise the one or lower the other", "max_payload", limit, "MaxMessageBytes", setting)
+	}
 	if c.hub.SetState(hub.Up) != hub.Up {
 		c.log.Info("the relay is connected", "server", c.client.ConnectedAddr())
-	}
-}
-
-func (c *connection) resubscribe() {
-	for subject, wanted := range c.hub.TakeChanges() {
-		if wanted {
-			c.subscribe(subject)
-		} else if s := c.subscriptions[subject]; s != nil {
-			c.countOverflow(s)
-			_ = s.Unsubscribe() // it fails only on a closed client, which has none
-			delete(c.subscriptions, subject)
-		}
-	}
-}
-
-func (c *connection) subscribe(subject string) {
-	s, err := c.client.ChanSubscribe(subject, c.inbox)
-	if err != nil {
-		c.report("the relay cannot subscribe", err)
-		return
-	}
-	c.subscriptions[subject] = &subscription{Subscription: s}
-}
-
-// audit counts the messages that the client dropped because the inbox was full.
-func (c *connection) audit() {
-	for _, s := range c.subscriptions {
-		c.countOverflow(s)
-	}
-}
-
-func (c *connection) countOverflow(s *subscription) {
-	if dropped, err := s.Dropped(); err == nil && dropped > s.counted {
-		c.hub.DropMany(uint64(dropped-s.counted), hub.QueueFull, s.Subject, hub.ErrQueueFull)
-		s.counted = dropped
 	}
 }
 
@@ -235,18 +194,23 @@ func (c *connection) publish(p hub.Packet) {
 	err := c.client.PublishMsg(&nats.Msg{Subject: p.Subject, Reply: p.Reply, Data: p.Data})
 	switch {
 	case err == nil:
-		c.hub.CountSent()
+		if !p.Uncounted {
+			c.hub.CountSent()
+		}
 	case errors.Is(err, nats.ErrMaxPayload):
-		c.drop(p, hub.TooLarge, fmt.Errorf("%w: %d bytes, and the server's max_payload is %d", hub.ErrTooLarge, len(p.Data), c.client.MaxPayload()))
+		c.drop(p, hub.TooLarge, hub.OverServerLimit(len(p.Data), int(c.client.MaxPayload())))
 	default:
 		c.drop(p, hub.Disconnected, hub.ErrDisconnected)
 		if errors.Is(err, os.ErrDeadlineExceeded) { // half a message may be on the socket
-			c.report("the relay cannot reconnect", c.client.ForceReconnect())
+			c.log.failure("the relay cannot reconnect", c.client.ForceReconnect())
 		}
 	}
 }
 
 func (c *connection) drop(p hub.Packet, reason hub.Reason, err error) {
+	if p.Uncounted {
+		return
+	}
 	c.hub.Drop(reason, p.Subject, err)
 	c.hub.Fail(p.Reply, err)
 }

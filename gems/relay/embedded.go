@@ -3,20 +3,28 @@ package relay
 import (
 	"cmp"
 	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
 	"log/slog"
 	"net"
 	"net/netip"
 	"sync"
 
 	"github.com/nats-io/nats-server/v2/server"
+	"github.com/nats-io/nats.go"
 )
+
+// maxEmbeddedPayload is the embedded server's max_payload. It does not follow the
+// host's MaxMessageBytes, since those that join have settings of their own.
+const maxEmbeddedPayload = 64 << 20
 
 // A dialer opens the client's sockets. If it is to embed a server, it starts one
 // whenever the address is free. So the first process on a machine is the host,
 // later ones join it, and one of them takes over when it leaves.
 type dialer struct {
 	stopping context.Context
-	embed    bool
+	embed    *tls.Config // of the server to embed, if any
 	log      *slog.Logger
 
 	mu     sync.Mutex
@@ -24,7 +32,7 @@ type dialer struct {
 }
 
 func (d *dialer) Dial(network, address string) (conn net.Conn, err error) {
-	if d.embed {
+	if d.embed != nil {
 		if address, err = d.host(address); err != nil {
 			return nil, err
 		}
@@ -49,6 +57,7 @@ func (d *dialer) host(address string) (string, error) {
 	}
 	s, err := server.NewServer(&server.Options{
 		Host: at.Addr().String(), Port: cmp.Or(int(at.Port()), server.RANDOM_PORT), NoSigs: true, NoLog: true, NoSystemAccount: true,
+		TLSConfig: d.embed, TLSVerify: true, MaxPayload: maxEmbeddedPayload, MaxPending: 4 * maxEmbeddedPayload,
 	})
 	if err != nil {
 		return "", err
@@ -60,6 +69,15 @@ func (d *dialer) host(address string) (string, error) {
 	d.server, address = s, s.Addr().String()
 	d.log.Info("hosting a NATS server for this machine", "address", address)
 	return address, nil
+}
+
+// explain adds the likely cause to a failure to join the embedded server.
+func (d *dialer) explain(err error) error {
+	_, foreign := errors.AsType[*tls.CertificateVerificationError](err)
+	if d.embed != nil && (foreign || errors.Is(err, nats.ErrSecureConnWanted)) {
+		return fmt.Errorf("the server at /Relay/Address lacks this user's key: %w; choose another port, share a /Relay/IdentityFile, or set /Relay/URL to join a server that you run", err)
+	}
+	return err
 }
 
 // close stops the embedded server. Call it after stopping has ended.

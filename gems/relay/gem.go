@@ -1,6 +1,6 @@
 // Package relay is the Relay Gem, which carries the buses of package relayed
 // between worlds over NATS. The settings under /Relay say which servers to join.
-// With none, the processes of one machine share a server that one of them embeds.
+// With none, one user's processes on a machine share a server that one of them embeds.
 //
 // Gems import package relayed, which does not link NATS. Only a launcher or a
 // test imports this one.

@@ -71,9 +71,36 @@ func TestAMessageThatIsTooLargeIsNotSent(t *testing.T) {
 	if err := chatBus.Broadcast(n.World(), chat{From: strings.Repeat("x", 1000)}); !errors.Is(err, relayed.ErrTooLarge) {
 		t.Errorf("over the setting, got %v", err)
 	}
-	must(t, chatBus.Broadcast(n.World(), chat{From: strings.Repeat("x", 500)}))
 	settle(n)
+	if err := chatBus.Broadcast(n.World(), chat{From: strings.Repeat("x", 500)}); !errors.Is(err, relayed.ErrTooLarge) {
+		t.Errorf("over the server's limit, got %v", err)
+	}
+	if !strings.Contains(n.log.String(), "max_payload is below /Relay/MaxMessageBytes") {
+		t.Errorf("the log does not say that the setting cannot be met:\n%s", &n.log)
+	}
 	if got := n.stats().Dropped; got != (relayed.Drops{TooLarge: 2}) {
 		t.Errorf("dropped %+v, want one over the setting and one over the server's limit", got)
+	}
+}
+
+func TestARefusedSubscriptionIsMadeOnceThereIsRoom(t *testing.T) {
+	t.Parallel()
+	s := serve(t, &server.Options{MaxSubs: 3}) // the replies take one
+	n, sender := join(t, s), join(t, s)
+	brief, end := n.World().NewContext()
+	listen(t, brief)
+	heard := map[string]int{}
+	for _, key := range []string{"admitted", "refused"} {
+		must(t, whisperBus.ConnectTo(n.ctx, key, func(chat) { heard[key]++ }))
+		settle(n)
+	}
+	until(t, "the refusal in the log", func() bool { return strings.Contains(n.log.String(), "max_subscriptions") })
+	end()
+	until(t, "the subscription", func() bool { return s.GlobalAccount().SubscriptionInterest("facet.Game.to.Whisper.refused") })
+	settle(n)
+	must(t, errors.Join(whisperBus.Send(sender.World(), "admitted", chat{}), whisperBus.Send(sender.World(), "refused", chat{})))
+	settle(sender, n)
+	if heard["admitted"] != 1 || heard["refused"] != 1 {
+		t.Errorf("heard %v, want each once", heard)
 	}
 }

@@ -2,7 +2,6 @@ package relay_test
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -156,23 +155,30 @@ func TestWithoutTheGemSendingFails(t *testing.T) {
 	}
 }
 
-func TestTheEmbeddedServerIsSharedAndTakenOver(t *testing.T) {
-	hosting := regexp.MustCompile(`hosting a NATS server.* address=(127\.0\.0\.1:\d+)`)
-	first := start(t, values{"Address": "127.0.0.1:0"})
-	settle(first)
-	address := hosting.FindStringSubmatch(first.log.String())[1]
-	second, third := start(t, values{"Address": address}), start(t, values{"Address": address})
-	heard := listen(t, third.ctx)
-	settle(second, third)
-	must(t, chatBus.Broadcast(first.World(), chat{From: "first"}))
-	until(t, "the host's message", func() bool { return len(*heard) == 1 }, third)
+func TestAWatcherOfAllSubjectsIsNoAnswerer(t *testing.T) {
+	t.Parallel()
+	const timeout = time.Second
+	s := serve(t, &server.Options{})
+	a, b, watcher := join(t, s), join(t, s), outsider(t, s)
+	must(t, doubleBus.ConnectTo(b.ctx, "silent", func(relayed.Request[int, int]) {}))
+	settle(a, b)
+	_, err := watcher.SubscribeSync(">")
+	must(t, errors.Join(err, watcher.Flush()))
 
-	must(t, first.Stop())
-	until(t, "a new host", func() bool { return hosting.MatchString(second.log.String() + third.log.String()) })
-	until(t, "a message through the new host", func() bool {
-		_ = chatBus.Broadcast(second.World(), chat{From: "second"}) // it fails until that has reconnected
-		return len(*heard) > 1
-	}, third)
+	outcomes := map[string]error{}
+	for _, key := range []string{"nobody", "silent"} {
+		doubleBus.Ask(a.ctx, key, 1, timeout, func(_ int, err error) { outcomes[key] = err })
+	}
+	until(t, "both outcomes", func() bool { return len(outcomes) == 2 }, a, b)
+	if err := outcomes["nobody"]; !errors.Is(err, relayed.ErrNoAnswerer) {
+		t.Errorf("asking nobody gave %v", err)
+	}
+	if err := outcomes["silent"]; !errors.Is(err, relayed.ErrTimeout) || errors.Is(err, relayed.ErrNoAnswerer) {
+		t.Errorf("asking a silent handler gave %v", err)
+	}
+	if got := a.stats(); got.Sent != 3 || got.Dropped != (relayed.Drops{}) || b.stats().Sent != 1 {
+		t.Errorf("the relay counted its own messages: %+v and %+v", got, b.stats())
+	}
 }
 
 func TestWhatIsSentJustBeforeStoppingArrives(t *testing.T) {

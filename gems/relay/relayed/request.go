@@ -78,8 +78,14 @@ func (b RequestBus[Q, A]) Ask(ctx entity.Context, key string, question Q, timeou
 			return fail(err)
 		}
 		defer call.Forget()
+		if timeout >= hub.ReceiptTime {
+			defer time.AfterFunc(timeout/2, call.Echo).Stop()
+		}
 		select {
 		case <-time.After(timeout):
+			if call.Unheard() {
+				return fail(fmt.Errorf("%w, though something subscribes to it, such as a tool that watches all subjects (%w: waited %v)", ErrNoAnswerer, ErrTimeout, timeout))
+			}
 			return fail(fmt.Errorf("%w: waited %v", ErrTimeout, timeout))
 		case <-call.Settled:
 		case <-ended.Done():

@@ -1,6 +1,9 @@
 package hub
 
-import "errors"
+import (
+	"errors"
+	"sync/atomic"
+)
 
 // A Call is a request that waits for its reply.
 type Call struct {
@@ -10,6 +13,8 @@ type Call struct {
 	port    *Port
 	reply   string
 	deliver func(Message, error)
+
+	seen, echoed atomic.Bool // see receipt.go
 }
 
 // Call sends a request, and has the world call deliver with the first reply, or

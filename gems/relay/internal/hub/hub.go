@@ -15,6 +15,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/facet-engine/facet/entity"
 )
@@ -42,6 +43,8 @@ type Options struct {
 type Packet struct {
 	Subject, Reply string
 	Data           []byte
+	// Uncounted marks a packet of the relay's own, which no world sent.
+	Uncounted bool
 }
 
 // A Hub is safe for concurrent use.
@@ -51,6 +54,7 @@ type Hub struct {
 	id      string // tells this run of the application from every other
 	replies string // how the subjects of its replies begin
 	serial  atomic.Uint64
+	carried atomic.Int64 // the server's max_payload, once it is known
 	outbox  chan Packet
 	changes chan struct{}
 
@@ -58,6 +62,8 @@ type Hub struct {
 	routes  map[string][]*Route // by subject; a slice only grows, or is replaced
 	changed map[string]bool
 	pending map[string]*Call // by reply subject
+	// receipts are those to send for requests that have no reply yet, by reply subject.
+	receipts map[string]*time.Timer
 }
 
 // New returns a hub that holds what is sent until it hears of a connection.
@@ -66,6 +72,7 @@ func New(log *slog.Logger, o Options) *Hub {
 		Tally: &Tally{log: log}, options: o, id: rand.Text(),
 		outbox: make(chan Packet, o.QueueLimit), changes: make(chan struct{}, 1),
 		routes: map[string][]*Route{}, changed: map[string]bool{}, pending: map[string]*Call{},
+		receipts: map[string]*time.Timer{},
 	}
 	h.replies = h.Subject(reply, h.id) + "."
 	return h
@@ -124,7 +131,9 @@ func (h *Hub) Receive(p Packet) {
 		return
 	}
 	if h.isReply(p.Subject) {
-		h.settle(p.Subject, m, nil)
+		if !h.noteSign(p.Subject) {
+			h.settle(p.Subject, m, nil)
+		}
 		return
 	}
 	h.mu.Lock()
@@ -132,6 +141,7 @@ func (h *Hub) Receive(p Packet) {
 	h.mu.Unlock()
 	for _, r := range routes {
 		if r.port.id != m.From {
+			h.oweReceipt(p.Reply)
 			r.port.post(p.Subject, func() { r.deliver(m) })
 		}
 	}
@@ -139,14 +149,17 @@ func (h *Hub) Receive(p Packet) {
 
 func (h *Hub) send(p Packet) (err error) {
 	reason := QueueFull
-	switch {
+	switch carried := int(h.carried.Load()); {
 	case len(p.Data) > h.options.MaxMessageBytes:
 		reason, err = TooLarge, h.tooLarge(len(p.Data))
+	case carried > 0 && len(p.Data) > carried:
+		reason, err = TooLarge, OverServerLimit(len(p.Data), carried)
 	case h.State() == Down:
 		reason, err = Disconnected, ErrDisconnected
 	default:
 		select {
 		case h.outbox <- p:
+			h.cancelReceipt(p.Subject)
 			return nil
 		default:
 			err = ErrQueueFull
@@ -158,4 +171,16 @@ func (h *Hub) send(p Packet) (err error) {
 
 func (h *Hub) tooLarge(size int) error {
 	return fmt.Errorf("%w: %d bytes, and /Relay/MaxMessageBytes is %d", ErrTooLarge, size, h.options.MaxMessageBytes)
+}
+
+// SetServerLimit records the server's max_payload, so that a sender learns at
+// once of a message over it. It returns the hub's own limit.
+func (h *Hub) SetServerLimit(bytes int) (own int) {
+	h.carried.Store(int64(bytes))
+	return h.options.MaxMessageBytes
+}
+
+// OverServerLimit returns the [ErrTooLarge] of a message that the server would refuse.
+func OverServerLimit(size, limit int) error {
+	return fmt.Errorf("%w: %d bytes, and the server's max_payload is %d", ErrTooLarge, size, limit)
 }
