@@ -11,9 +11,7 @@ import (
 
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/internal/cli/build"
-	"github.com/facet-engine/facet/internal/format/assets"
 	"github.com/facet-engine/facet/internal/format/jsondoc"
-	"github.com/facet-engine/facet/internal/host/launcher"
 	"github.com/facet-engine/facet/internal/nearest"
 	"github.com/facet-engine/facet/project"
 )
@@ -170,28 +168,3 @@ func (s Scaffolder) checkUnused(name string) error {
 	}
 	return nil
 }
-
-// place puts a component on a new entity in the level that the project starts
-// with, if it has one in its own folder.
-func (s Scaffolder) place(c *change, component string) error {
-	files := assets.New(s.Project.Dir)
-	level, _ := launcher.FindLevel(files, s.Project.Level) // a missing one is for run and check to report
-	if level == "" || s.SkipLevel {
-		return nil
-	}
-	return c.editJSON(files.Locate(string(level)), func(root *jsondoc.Node) error {
-		alias := ""
-		for i := 1; alias == "" || root.Get("Entities").Get(alias) != nil; i++ {
-			alias = fmt.Sprintf("Entity_[%d]", i)
-		}
-		text, number := jsondoc.NewString, jsondoc.NewInt
-		transform := jsondoc.NewObject().Set("$type", text(editorTransform)).Set("Id", number(1)).Set("Parent Entity", text("ContainerEntity"))
-		components := jsondoc.NewObject().
-			SetSorted(component, jsondoc.NewObject().Set("$type", text(component)).Set("Id", number(2))).
-			SetSorted("TransformComponent", transform)
-		return root.Put(jsondoc.Pointer{"Entities", alias}, jsondoc.NewObject().Set("Id", text(alias)).Set("Name", text(component)).Set("Components", components))
-	})
-}
-
-// editorTransform is the type of a transform as O3DE's editor stores it.
-const editorTransform = "{27F1E1A1-8D9D-4C3B-BD3A-AFB9762449C0} TransformComponent"

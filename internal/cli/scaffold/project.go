@@ -39,7 +39,7 @@ func NewProject(dir, modulePath string, engine build.Engine) (Result, error) {
 	return apply(dir, func(c *change) error {
 		files := [][2]string{
 			{"project.json", "project.json"},
-			{"Levels/main.prefab", "level.prefab"},
+			{"Levels/main/main.prefab", "level.prefab"},
 			{levelTestFile, "level_test.go"},
 			{"Registry/game.setreg", "settings.setreg"},
 		}

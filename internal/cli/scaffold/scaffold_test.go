@@ -83,7 +83,7 @@ func TestWhatIsRefusedChangesNothing(t *testing.T) {
 	must(open().NewGem(t.Context(), "Wind", C))
 	must(open().NewComponent(t.Context(), "Weather", "Forecast", entity.System))
 	must(Result{}, os.WriteFile(filepath.Join(dir, "Gems", "Weather", "Snow_test.go"), []byte("package weather"), 0o666))
-	must(Result{}, os.WriteFile(filepath.Join(dir, "Levels", "main.prefab"), []byte("{broken"), 0o666))
+	must(Result{}, os.WriteFile(filepath.Join(dir, "Levels", "main", "main.prefab"), []byte("{broken"), 0o666))
 	before := contentOf(t, dir)
 	if got := before[filepath.Join(dir, ".gitignore")]; got != "mine" {
 		t.Errorf(".gitignore became %q", got)

@@ -49,7 +49,7 @@ func (w *Workspace) Check(ctx context.Context, builtIn *entity.Registry) (proble
 	return problems, len(names), err
 }
 
-// checkContent checks the settings of each kind of application and the level
+// checkContent checks the settings of each kind of application and the levels
 // to start with, and lists the prefabs.
 func (w *Workspace) checkContent() (c content, prefabs []string, problems problem.List) {
 	for _, kind := range []assets.Kind{assets.Client, assets.Server, assets.Editor} {
@@ -69,13 +69,7 @@ func (w *Workspace) checkContent() (c content, prefabs []string, problems proble
 			prefabs = append(prefabs, f.Name)
 		}
 	}
-	if _, err := c.findLevel(w.Project.Level); err != nil {
-		message, cure, _ := strings.Cut(err.Error(), "; ")
-		problems = append(problems, &problem.Problem{
-			Position: problem.Position{File: "project.json"}, Code: check.MissingLevel, Message: message, Cure: cure, Err: err,
-		})
-	}
-	return c, prefabs, problems
+	return c, prefabs, append(problems, w.checkLevels(c)...)
 }
 
 func (w *Workspace) checkInTools(ctx context.Context, c content, prefabs []string) (problems problem.List, err error) {

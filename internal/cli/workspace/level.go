@@ -2,24 +2,27 @@ package workspace
 
 import (
 	"cmp"
+	"errors"
 	"path/filepath"
 
+	"github.com/facet-engine/facet/internal/format/assets"
+	"github.com/facet-engine/facet/internal/host/check"
 	"github.com/facet-engine/facet/internal/host/launcher"
 	"github.com/facet-engine/facet/prefab"
+	"github.com/facet-engine/facet/problem"
 )
-
-// loadLevelSetting is where an O3DE project names its first level.
-const loadLevelSetting = "/O3DE/Autoexec/ConsoleCommands/LoadLevel"
 
 // startLevel finds the level that was asked for, or else the project's own.
 func (w *Workspace) startLevel(c content, asked string) (prefab.Ref, error) {
-	name := cmp.Or(asked, w.Project.Level)
-	if name == "" {
-		if err := c.settings.Decode(loadLevelSetting, &name); err != nil {
-			return "", err
-		}
+	if name := cmp.Or(asked, w.Project.Level); name != "" {
+		return c.findLevel(name)
 	}
-	return c.findLevel(name)
+	command := assets.FirstLevel(w.Project, w.Gems, c.settings, c.files)
+	level, err := c.findLevel(command.Name)
+	if err != nil {
+		return "", missingLevel(command.Position, err)
+	}
+	return level, nil
 }
 
 // findLevel also takes a path on disk, as a shell completes it.
@@ -35,4 +38,33 @@ func (c content) findLevel(name string) (prefab.Ref, error) {
 		}
 	}
 	return level, err
+}
+
+// checkLevels looks for the level that project.json names, and for the one that
+// each launcher's settings name.
+func (w *Workspace) checkLevels(c content) (problems problem.List) {
+	named := []assets.LoadLevel{{Name: w.Project.Level, Position: problem.Position{File: "project.json"}}}
+	for _, target := range assets.Launchers() {
+		registry, _ := assets.Settings(w.Project, w.Gems, target, nil) // their problems are reported apart
+		named = append(named, assets.FirstLevel(w.Project, w.Gems, registry, c.files))
+	}
+	seen := map[assets.LoadLevel]bool{}
+	for _, level := range named {
+		if seen[level] {
+			continue
+		}
+		seen[level] = true
+		if _, err := c.findLevel(level.Name); err != nil {
+			problems = append(problems, missingLevel(level.Position, err))
+		}
+	}
+	return problems
+}
+
+func missingLevel(at problem.Position, err error) *problem.Problem {
+	p := &problem.Problem{Position: at, Code: check.MissingLevel, Message: err.Error(), Err: err}
+	if cause, ok := errors.AsType[*problem.Problem](err); ok {
+		p.Message, p.Cure = cause.Message, cause.Cure
+	}
+	return p
 }

@@ -22,6 +22,10 @@ const (
 	Client Kind = "client"
 	Server Kind = "server"
 	Editor Kind = "editor"
+
+	// Only O3DE builds these.
+	headlessServer Kind = "headless server"
+	unified        Kind = "unified"
 )
 
 // A Target is the application that settings are merged for.
@@ -74,6 +78,10 @@ func (t Target) selection(projectName string, extraTags []string) settings.Selec
 	switch t.Kind {
 	case Server:
 		own = []string{"game", "launcher", "server", projectName + "_ServerLauncher"}
+	case headlessServer:
+		own = []string{"game", "launcher", "server", "headless", projectName + "_HeadlessServerLauncher"}
+	case unified:
+		own = []string{"game", "launcher", "unified", projectName + "_UnifiedLauncher"}
 	case Editor:
 		own = []string{"tools", "editor"}
 	}

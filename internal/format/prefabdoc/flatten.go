@@ -64,7 +64,7 @@ func (p *Prefab) gather(top *expansion) {
 }
 
 func (f *flattener) instance(in *Instance, n *jsondoc.Node) {
-	alias := containerAlias(n)
+	alias := ContainerAlias(n)
 	if alias != "" {
 		in.Container = f.entity(in, alias, n.Get(ContainerMember))
 		in.Container.Container = true

@@ -66,7 +66,7 @@ func (in *inspector) instance(n *jsondoc.Node, all bool) {
 	}
 	if entities := n.Get(EntitiesMember); isNew(entities) && in.is(entities, jsondoc.Object) {
 		for _, e := range entities.Children() {
-			if isNew(e) && in.is(e, jsondoc.Object) && in.alias(e, containerAlias(n)) {
+			if isNew(e) && in.is(e, jsondoc.Object) && in.alias(e, ContainerAlias(n)) {
 				in.check(e, EntitiesMember, e.Name())
 			}
 		}
@@ -83,7 +83,8 @@ func (in *inspector) instance(n *jsondoc.Node, all bool) {
 	in.instances = in.instances[:len(in.instances)-1]
 }
 
-func containerAlias(instance *jsondoc.Node) string {
+// ContainerAlias returns the alias of a stored prefab's container, or "" if it has none.
+func ContainerAlias(instance *jsondoc.Node) string {
 	container := instance.Get(ContainerMember)
 	if container.Kind() != jsondoc.Object {
 		return ""
@@ -176,7 +177,7 @@ func isAliasPath(text string) bool {
 
 func (in *inspector) reference(n *jsondoc.Node, code problem.Code) {
 	instance, alias, absent := follow(in.instances, n.Text())
-	if alias != "" && (alias == containerAlias(instance) || instance.Get(EntitiesMember).Get(alias) != nil) {
+	if alias != "" && (alias == ContainerAlias(instance) || instance.Get(EntitiesMember).Get(alias) != nil) {
 		return
 	}
 	in.dangling[n] = true
@@ -201,12 +202,12 @@ func (in *inspector) reference(n *jsondoc.Node, code problem.Code) {
 func (in *inspector) nearestAlias(instance *jsondoc.Node, alias string) string {
 	const maxAdvised = 100 // each search reads the whole instance
 	if alias == ContainerMember {
-		return containerAlias(instance)
+		return ContainerAlias(instance)
 	}
 	if in.advised++; isAliasPath(alias) || in.advised > maxAdvised {
 		return ""
 	}
-	aliases := []string{containerAlias(instance)}
+	aliases := []string{ContainerAlias(instance)}
 	for _, e := range instance.Get(EntitiesMember).Children() {
 		if nameOf(e) == alias {
 			return e.Name()

@@ -48,7 +48,7 @@ func Configure(p Program, flags *Flags) (c app.Config, err error) {
 	if c.Host.Settings, err = readSettings(data, pl, &flags.Overrides, c.Logger); err != nil {
 		return c, err
 	}
-	if c.Level, err = FindLevel(c.Host.Assets, cmp.Or(flags.Level, pl.Level)); err != nil {
+	if c.Level, err = FindLevel(c.Host.Assets, cmp.Or(flags.Level, assets.LevelInFlags(c.Host.Settings), pl.Level)); err != nil {
 		return c, err
 	}
 	c.Modules, err = sources(p, pl, dir, c.Host.Settings)
@@ -91,15 +91,20 @@ func readSettings(data fs.FS, pl *plan.Plan, overrides *settings.Overrides, log 
 }
 
 // FindLevel returns the prefab that a level's path or bare name stands for.
+// The path may be that of the .spawnable which O3DE makes of the prefab.
 func FindLevel(files fs.FS, name string) (prefab.Ref, error) {
 	if name == "" {
 		return "", nil
 	}
-	name = path.Clean(filepath.ToSlash(name))
-	own := path.Base(name) + ".prefab"
+	name = path.Clean(strings.ReplaceAll(name, `\`, "/"))
+	stem := name
+	if ext := path.Ext(name); strings.EqualFold(ext, ".prefab") || strings.EqualFold(ext, ".spawnable") {
+		stem = strings.TrimSuffix(name, ext)
+	}
+	own := path.Base(stem) + ".prefab"
 	for _, candidate := range []string{
-		name, name + ".prefab", path.Join(name, own),
-		path.Join("Levels", name), path.Join("Levels", name+".prefab"), path.Join("Levels", name, own),
+		name, stem + ".prefab", path.Join(stem, own),
+		path.Join("Levels", name), path.Join("Levels", stem+".prefab"), path.Join("Levels", stem, own),
 	} {
 		if info, err := fs.Stat(files, candidate); err == nil && !info.IsDir() {
 			return prefab.Ref(candidate), nil
@@ -109,7 +114,7 @@ func FindLevel(files fs.FS, name string) (prefab.Ref, error) {
 	if known := someLevels(files); known != nil {
 		cure += ", such as " + strings.Join(known, " or ")
 	}
-	return "", fmt.Errorf("level %q: %w; %s", name, fs.ErrNotExist, cure)
+	return "", &problem.Problem{Message: fmt.Sprintf("level %q: %v", name, fs.ErrNotExist), Cure: cure, Err: fs.ErrNotExist}
 }
 
 func someLevels(files fs.FS) (found []string) {

@@ -49,7 +49,9 @@ export async function open() {
 }
 
 export async function createLevel() {
-  await leaveFor(await askText("New level", "File in the project", "Levels/level.prefab", "Create"), true);
+  const file = await askText("New level", "File in the project", "Levels/level/level.prefab", "Create");
+  // O3DE lists no level below a folder that holds a prefab, so each gets a folder of its own.
+  await leaveFor(file?.replace(/^(Levels)\/([^/]+)(\.prefab)$/i, "$1/$2/$2$3"), true);
 }
 
 /**
