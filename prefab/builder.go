@@ -46,6 +46,9 @@ func (b *Builder) AddChild(name string, pose geom.Transform, components ...entit
 	if len(b.export.drafts) >= prefabdoc.MaxEntities {
 		panic(fmt.Sprintf("the prefab would have over %d entities, which is the limit", prefabdoc.MaxEntities))
 	}
+	if b.export.named += len(name); b.export.named > prefabdoc.MaxBytes {
+		panic(fmt.Sprintf("the prefab would have over %d MiB of names, which is the limit", prefabdoc.MaxBytes>>20))
+	}
 	child := b.export.add(&draft{
 		name: name, source: b.entity.source, parent: b.entity, container: b.entity.container,
 		inactive: b.entity.inactive,

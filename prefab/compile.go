@@ -152,7 +152,7 @@ func (x *export) refers(d *draft, c entity.Component, places []entity.ID) bool {
 		case places[n-1] == 0:
 			all = false
 			x.fail(d, d.positionOf(c.Type), prefabdoc.EditorOnlyRef, nil,
-				fmt.Sprintf("%s refers to %q, which is editor-only and so absent at run time", c.Type.Name(), x.drafts[n-1].name),
+				fmt.Sprintf("%s refers to %q, which is editor-only and so absent at run time", c.Type.Name(), prefabdoc.Brief(x.drafts[n-1].name)),
 				"clear the reference, or let that entity start active or inactive")
 		default:
 			some = true

@@ -23,6 +23,7 @@ type export struct {
 	skipped  problem.List // never fail a load
 	problems problem.List // fail it, if one is an error
 	unknown  map[string]bool
+	named    int // bytes in the names of the entities that exporters added
 	result   *Spawnable
 }
 
@@ -211,6 +212,6 @@ func (x *export) checkOutput(c entity.Component) error {
 // fail reports an error on an entity.
 func (x *export) fail(d *draft, at problem.Position, code problem.Code, cause error, message, cure string) {
 	x.problems = append(x.problems, &problem.Problem{
-		Position: at, Code: code, Err: cause, Message: fmt.Sprintf("entity %q: %s", d.name, message), Cure: cure,
+		Position: at, Code: code, Err: cause, Message: fmt.Sprintf("entity %q: %s", prefabdoc.Brief(d.name), message), Cure: cure,
 	})
 }

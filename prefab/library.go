@@ -101,7 +101,7 @@ func (l *Library) Export(ref Ref) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.marshal(), nil
+	return s.marshal()
 }
 
 // Check returns all that is wrong with a prefab, and logs nothing. Beyond what

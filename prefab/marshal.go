@@ -1,16 +1,20 @@
 package prefab
 
 import (
+	"bytes"
 	"fmt"
 	"strconv"
 
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/internal/format/jsondoc"
 	"github.com/facet-engine/facet/internal/format/prefabdoc"
+	"github.com/facet-engine/facet/problem"
 )
 
-// marshal writes the spawnable as a prefab file.
-func (s *Spawnable) marshal() []byte {
+// marshal writes the spawnable as a prefab file, unless that would be too large
+// to load. It holds only one entity at a time as a tree, which is many times the
+// size of the text.
+func (s *Spawnable) marshal() ([]byte, error) {
 	// Aliases are padded, so that sorting them as O3DE does keeps their order.
 	width := len(strconv.Itoa(len(s.entities)))
 	alias := func(place entity.ID) string {
@@ -19,7 +23,7 @@ func (s *Spawnable) marshal() []byte {
 		}
 		return fmt.Sprintf("Entity_[%0*d]", width, uint64(place))
 	}
-	root, others := jsondoc.NewObject(), jsondoc.NewObject()
+	text := []byte("{")
 	for i, e := range s.entities {
 		id := alias(entity.ID(i + 1))
 		stored := jsondoc.NewObject().Set("Id", jsondoc.NewString(id)).Set("Name", jsondoc.NewString(e.template.Name()))
@@ -31,14 +35,24 @@ func (s *Spawnable) marshal() []byte {
 		if e.inactive {
 			stored.Set(prefabdoc.ActiveMember, jsondoc.NewBool(false))
 		}
-		if i == 0 {
-			root.Set(id, stored)
-		} else {
-			others.Set(id, stored)
+		before, margin := ",", "\n        "
+		switch i {
+		case 0:
+			before, margin = "", "\n    "
+		case 1:
+			before = fmt.Sprintf(",\n    %q: {", prefabdoc.EntitiesMember)
+		}
+		text = fmt.Appendf(text, "%s%s%q: ", before, margin, id)
+		text = append(text, bytes.ReplaceAll(stored.Format(), []byte("\n"), []byte(margin))...)
+		if len(text)+len("\n    }\n}") > jsondoc.MaxSize {
+			return nil, &problem.Problem{
+				Position: problem.Position{File: string(s.ref)}, Code: prefabdoc.TooLarge, Cure: "spawn some of its parts at run time",
+				Message: fmt.Sprintf("once exported, it is over %d MiB, which is the limit", jsondoc.MaxSize>>20),
+			}
 		}
 	}
-	if others.Len() > 0 {
-		root.Set(prefabdoc.EntitiesMember, others)
+	if len(s.entities) > 1 {
+		text = append(text, "\n    }"...)
 	}
-	return root.Format()
+	return append(text, "\n}"...), nil
 }

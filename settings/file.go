@@ -54,8 +54,9 @@ const (
 // registry. A file whose name ends in .setregpatch is a JSON Patch (RFC 6902), and
 // any other a merge patch (RFC 7386).
 //
-// A file that cannot be read changes nothing. A JSON Patch ends at its first
-// failing operation, and those before it stay.
+// A file that cannot be read, or would make the settings too large, changes
+// nothing. A JSON Patch ends at its first failing operation, and those before it
+// stay.
 func (r *Registry) MergeFile(file Source, anchor string) error {
 	data, err := file.read()
 	if err != nil {
@@ -75,14 +76,9 @@ func (r *Registry) merge(file Source, data []byte, anchor string) error {
 		return err
 	}
 	return r.change(func(root *jsondoc.Node) error {
-		target := root.Find(at)
 		switch {
-		case file.hasExtension(patchExtension) && target != nil:
-			return applyPatch(jsondoc.Patcher{Root: target, Above: len(at)}, content, len(at) == 0)
 		case file.hasExtension(patchExtension):
-			target = jsondoc.NewObject()
-			failure := applyPatch(jsondoc.Patcher{Root: target, Above: len(at)}, content, false)
-			return cmp.Or(put(root, at, target), failure)
+			return r.patch(file, at, content, imports.copied)
 		case len(at) == 0 && content.Kind() != jsondoc.Object:
 			return &problem.Problem{
 				Position: content.Position(), Code: BadFile,
@@ -91,14 +87,37 @@ func (r *Registry) merge(file Source, data []byte, anchor string) error {
 			}
 		case content.DeeperThan(jsondoc.MaxDepth - len(at)): // before the merge, which works in place
 			return tooDeep(problem.Position{File: file.name()})
-		default:
-			return put(root, at, jsondoc.Merge(target, content))
 		}
+		if err := r.makeRoom(file, at, content); err != nil {
+			return err
+		}
+		return put(root, at, jsondoc.Merge(root.Find(at), content))
 	})
 }
 
+// patch applies a file's JSON Patch, whose imports have copied so much already.
+// It works on a copy, since only the result tells whether it is too large. The
+// caller holds r.mu.
+func (r *Registry) patch(file Source, at jsondoc.Pointer, operations *jsondoc.Node, copied jsondoc.Size) error {
+	root := r.root.Clone()
+	target := root.Find(at)
+	if target == nil {
+		target = jsondoc.NewObject()
+		if err := put(root, at, target); err != nil {
+			return err
+		}
+	}
+	failure := applyPatch(&jsondoc.Patcher{Root: target, Above: len(at), Copied: copied}, operations, len(at) == 0)
+	weight := weigh(nil, root)
+	if weight > maxBytes {
+		return tooLarge(file)
+	}
+	r.root, r.weight = root, weight
+	return failure
+}
+
 // applyPatch applies a JSON Patch to a value, which may be the whole registry.
-func applyPatch(patcher jsondoc.Patcher, patch *jsondoc.Node, whole bool) error {
+func applyPatch(patcher *jsondoc.Patcher, patch *jsondoc.Node, whole bool) error {
 	if patch.Kind() != jsondoc.Array {
 		return &problem.Problem{
 			Position: patch.Position(), Code: BadFile,

@@ -17,23 +17,33 @@ const importKey = "$import"
 
 // Limits on what one file imports, directly or not.
 const (
-	maxImports       = 1024
-	maxImportedBytes = 64 << 20
-	maxImportDepth   = 32
+	maxImports        = 1024
+	maxImportedBytes  = 64 << 20
+	maxImportedValues = 1 << 20
+	maxImportDepth    = 32
 )
 
 // An importer expands the "$import" members of one file.
 type importer struct {
-	open         []Source // the files being expanded, outermost first
-	files, bytes int
+	open                 []Source // the files being expanded, outermost first
+	files, bytes, values int
+	copied               jsondoc.Size // by all the patches among the imports
 }
 
 func (im *importer) parse(file Source, data []byte, options jsondoc.Options) (*jsondoc.Node, error) {
 	// An object may import more than once, so its repeated names must survive parsing.
 	options.KeepDuplicates = bytes.Contains(data, []byte(importKey))
 	root, err := jsondoc.Parse(file.name(), data, options)
-	if err != nil || !options.KeepDuplicates {
-		return root, err
+	if err != nil {
+		return nil, err
+	}
+	if len(im.open) > 0 {
+		if im.values += root.Count(); im.values > maxImportedValues {
+			return nil, im.overLimit(problem.Position{File: im.open[0].name()})
+		}
+	}
+	if !options.KeepDuplicates {
+		return root, nil
 	}
 	im.open = append(im.open, file.join("."))
 	defer func() { im.open = im.open[:len(im.open)-1] }()
@@ -87,7 +97,10 @@ func (im *importer) apply(object, directive *jsondoc.Node) error {
 		content = jsondoc.Merge(content, patch)
 	}
 	if file.hasExtension(patchExtension) || file.hasExtension(".jsonpatch") {
-		return applyPatch(jsondoc.Patcher{Root: object}, content, false)
+		patcher := &jsondoc.Patcher{Root: object, Copied: im.copied}
+		err := applyPatch(patcher, content, false)
+		im.copied = patcher.Copied
+		return err
 	}
 	object.Replace(jsondoc.Merge(object, content))
 	return nil
@@ -117,12 +130,16 @@ func (im *importer) load(file Source, directive *jsondoc.Node) (*jsondoc.Node, e
 	im.files++
 	im.bytes += len(data)
 	if im.files > maxImports || im.bytes > maxImportedBytes {
-		return nil, &problem.Problem{
-			Position: directive.Position(), Code: OverLimit, Cure: "import less",
-			Message: fmt.Sprintf("%s imports over the limit of %d files or %d MiB", im.open[0].name(), maxImports, maxImportedBytes>>20),
-		}
+		return nil, im.overLimit(directive.Position())
 	}
 	return im.parse(file, data, jsondoc.Options{Comments: true})
+}
+
+func (im *importer) overLimit(at problem.Position) error {
+	return &problem.Problem{
+		Position: at, Code: OverLimit, Cure: "import less",
+		Message: fmt.Sprintf("%s imports over the limit of %d files, %d values or %d MiB", im.open[0].name(), maxImports, maxImportedValues, maxImportedBytes>>20),
+	}
 }
 
 func badImport(at *jsondoc.Node, message, cure string) error {

@@ -33,6 +33,8 @@ const (
 type Registry struct {
 	mu   sync.RWMutex
 	root *jsondoc.Node
+	// weight is at least what files have brought to root; see [weigh].
+	weight int
 }
 
 func parsePointer(text string) (jsondoc.Pointer, error) {
@@ -114,7 +116,7 @@ func (r *Registry) Origins(pointer string) []Origin {
 }
 
 func appendOrigins(list []Origin, pointer string, value *jsondoc.Node) []Origin {
-	if value.Len() == 0 || value.Kind() == jsondoc.Array && allFrom(value.Position().File, value) {
+	if hasOneOrigin(value) {
 		return append(list, Origin{pointer, value.String(), value.Position()})
 	}
 	for i, child := range value.Children() {
@@ -125,6 +127,10 @@ func appendOrigins(list []Origin, pointer string, value *jsondoc.Node) []Origin 
 		list = appendOrigins(list, pointer+jsondoc.Pointer{step}.String(), child)
 	}
 	return list
+}
+
+func hasOneOrigin(value *jsondoc.Node) bool {
+	return value.Len() == 0 || value.Kind() == jsondoc.Array && allFrom(value.Position().File, value)
 }
 
 func allFrom(file string, value *jsondoc.Node) bool {

@@ -9,6 +9,10 @@ func Name(word string, names []string) string { return Within(3, word, names) }
 
 // Within is [Name] for a name that is at most so many edits away.
 func Within(edits int, word string, names []string) string {
+	const longest = 256 // nobody types more, and comparing costs the square of it
+	if len(word) > longest {
+		return ""
+	}
 	typed := fold(word)
 	best, least := "", min(len(typed)/3, edits)+1
 	for _, name := range names {

@@ -6,9 +6,12 @@ import (
 	"slices"
 )
 
-// MaxCopied is how many values the copy operations of one [Patcher] may make.
-// Without it, a few lines that copy a document into itself would fill memory.
-const MaxCopied = 1 << 20
+// Limits on what the copy operations of one [Patcher] may make. Without them, a
+// few lines that copy a document into itself would fill memory.
+const (
+	MaxCopied      = 1 << 20 // values
+	MaxCopiedBytes = 32 << 20
+)
 
 // The ways that an operation fails, beside [ErrBadPointer] and [ErrNoTarget].
 var (
@@ -58,8 +61,9 @@ type Patcher struct {
 	Root *Node
 	// Above is how many arrays and objects enclose Root. With them, no operation
 	// may nest values over [MaxDepth] deep.
-	Above  int
-	copied int
+	Above int
+	// Copied is what has counted against the limits. It may carry over from another patch.
+	Copied Size
 }
 
 // Apply carries out op, copying its value. A failure changes nothing.
@@ -102,11 +106,12 @@ func (p *Patcher) admit(op Operation) error {
 	switch {
 	case op.Op == "copy" || op.Op == "move" && len(op.Path) > len(op.From):
 		value = p.Root.Find(op.From)
-		if p.copied <= MaxCopied {
-			p.copied += value.Count()
+		limit := Size{MaxCopied, MaxCopiedBytes}
+		if !p.Copied.Over(limit) {
+			p.Copied = p.Copied.Plus(value.Size())
 		}
-		if p.copied > MaxCopied {
-			return fmt.Errorf("the patch copies over the limit of %d values", MaxCopied)
+		if p.Copied.Over(limit) {
+			return fmt.Errorf("the patch copies over the limit of %d values or %d MiB", MaxCopied, MaxCopiedBytes>>20)
 		}
 	case op.Op != "add" && op.Op != "replace":
 		return nil

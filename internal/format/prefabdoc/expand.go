@@ -24,8 +24,9 @@ type expansion struct {
 	overrides []Override
 	problems  problem.List // of this file alone
 
-	size, values, depth int
-	cyclic              bool // it depends on which files were being loaded
+	size, depth int
+	json        jsondoc.Size
+	cyclic      bool // it depends on which files were being loaded
 }
 
 // An expander does one load.
@@ -35,7 +36,9 @@ type expander struct {
 	failed  map[string]*problem.Problem
 	clear   map[*expansion]bool // known not to place the file being loaded
 	work    int                 // values expanded, which bounds what cycles keep from being shared
-	refused *problem.Problem
+	// copied and problems are the sums over the files that are done.
+	copied, problems int
+	refused          *problem.Problem
 }
 
 type placement struct {
@@ -47,13 +50,13 @@ func (x *expander) expand(source string, f *file) *expansion {
 	x.loading = append(x.loading, &placement{source, f})
 	defer func() { x.loading = x.loading[:len(x.loading)-1] }()
 
-	e := &expansion{file: f, problems: slices.Clone(f.problems), size: 1 + f.root.Get(EntitiesMember).Len(), values: f.values}
+	e := &expansion{file: f, problems: slices.Clone(f.problems), size: 1 + f.root.Get(EntitiesMember).Len(), json: f.json}
 	declared := f.root.Get(InstancesMember)
 	if declared.Kind() != jsondoc.Object {
 		declared = nil
 	}
 	// Sizes are known before anything is copied, so a huge prefab costs little.
-	x.work += f.values
+	x.work += f.json.Values
 	sources := make([]*expansion, declared.Len())
 	for i, instance := range declared.Children() {
 		if x.overLimit(e, instance) {
@@ -75,13 +78,17 @@ func (x *expander) expand(source string, f *file) *expansion {
 		t.root.Set(InstancesMember, t.adopt(instances))
 	}
 	if len(t.reshaped) > 0 {
-		e.size, e.values = size(t.root), e.values+t.copied
+		e.size, e.json = size(t.root), e.json.Plus(t.copied)
+		x.copied += t.copied.Values
 		if x.overLimit(e, f.root) {
 			return e
 		}
 	}
 	t.inspect()
-	e.root = t.root
+	if !x.overLimit(e, f.root) {
+		e.root = t.root
+	}
+	x.problems += len(e.problems)
 	return e
 }
 
@@ -92,38 +99,9 @@ func (e *expansion) include(source *expansion) {
 	}
 	e.placed = append(e.placed, source)
 	e.size += source.size
-	e.values += source.values
+	e.json = e.json.Plus(source.json)
 	e.depth = max(e.depth, source.depth+1)
 	e.cyclic = e.cyclic || source.cyclic
-}
-
-// size counts the entities and instances of an expanded tree.
-func size(instance *jsondoc.Node) int {
-	n := 1 + instance.Get(EntitiesMember).Len()
-	for _, nested := range instance.Get(InstancesMember).Children() {
-		n += size(nested)
-	}
-	return n
-}
-
-// overLimit reports whether the load has been refused, at n or before.
-func (x *expander) overLimit(e *expansion, n *jsondoc.Node) bool {
-	var excess string
-	switch {
-	case x.refused != nil:
-		return true
-	case e.size > MaxEntities:
-		excess = fmt.Sprintf("has over %d entities", MaxEntities)
-	case e.values > MaxValues || x.work > MaxValues:
-		excess = fmt.Sprintf("has over %d values", MaxValues)
-	case e.depth+len(x.loading) > MaxNesting:
-		excess = fmt.Sprintf("nests prefabs over %d deep", MaxNesting)
-	default:
-		return false
-	}
-	x.refused = errorAt(n, TooLarge, fmt.Sprintf("once expanded, %s %s, which is the limit", x.loading[0].source, excess),
-		"place fewer prefabs within prefabs, or spawn some of them at run time")
-	return true
 }
 
 // source returns the expansion of an instance's source, or reports why not.
@@ -208,7 +186,7 @@ func (x *expander) containsRoot(e *expansion) bool {
 func chain(loading []*placement, last string) string {
 	var text strings.Builder
 	for _, p := range loading {
-		text.WriteString(p.source + " > ")
+		text.WriteString(Brief(p.source) + " > ")
 	}
 	return text.String() + last
 }

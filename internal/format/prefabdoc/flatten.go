@@ -106,6 +106,11 @@ func (f *flattener) entity(in *Instance, alias string, n *jsondoc.Node) *Entity 
 			f.read[n] = e
 		}
 	}
+	for _, c := range e.Components {
+		if c.Type != nil && !c.Bookkeeping {
+			f.decodable++
+		}
+	}
 	e.Alias, e.Path, e.Instance = alias, in.pathTo(alias), in
 	f.found, f.byPath[e.Path] = append(f.found, e), e
 	return e
@@ -125,7 +130,7 @@ func (f *flattener) describe(e *Entity, n *jsondoc.Node) {
 		e.EditorOnly, _ = c.Fields.Get("IsEditorOnly").Bool()
 	}
 	if c := e.Find(transform.Type); c != nil {
-		d := propjson.Decoder{Partial: true} // its problems are for Decode to report
+		d := propjson.Decoder{Partial: true, MaxUnknown: 1} // its problems are for Decode to report
 		e.Local = d.Component(transform.Type, c.Fields).Value.(*transform.Component).Local()
 	}
 }
@@ -196,7 +201,7 @@ func (f *flattener) breakCycle(cycle []*Entity) {
 	const shown = 8
 	var names []string
 	for _, e := range cycle[:min(len(cycle), shown)] {
-		names = append(names, strconv.Quote(e.Name))
+		names = append(names, strconv.Quote(Brief(e.Name)))
 	}
 	if len(cycle) > shown {
 		names = append(names, "...")

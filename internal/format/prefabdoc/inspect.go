@@ -107,6 +107,9 @@ func (in *inspector) alias(n *jsondoc.Node, taken string) bool {
 }
 
 func (in *inspector) check(e *jsondoc.Node, steps ...string) {
+	if len(in.expansion.problems) > MaxProblems {
+		return
+	}
 	in.entity = e
 	in.spelling(e, "Id", "Name", ComponentsMember, ActiveMember)
 	in.is(e.Get("Name"), jsondoc.String)
@@ -129,7 +132,7 @@ func (in *inspector) components(list *jsondoc.Node) {
 		code := DanglingRef
 		switch {
 		case st.name == "" || st.t == WrapperType:
-			in.report(errorAt(component, BadEntity, fmt.Sprintf("entity %q: a component has no type", nameOf(in.entity)),
+			in.report(errorAt(component, BadEntity, fmt.Sprintf("entity %q: a component has no type", Brief(nameOf(in.entity))),
 				`give it a "$type", or in a wrapper an "m_template" that has one`))
 			continue
 		case st.t == nil || propjson.Outdated(st.t, fields):
@@ -194,7 +197,7 @@ func (in *inspector) reference(n *jsondoc.Node, code problem.Code) {
 	if near := in.nearestAlias(instance, alias); near != "" {
 		cure = fmt.Sprintf("did you mean %q?", strings.TrimSuffix(n.Text(), alias)+near)
 	}
-	in.report(warningAt(n, code, fmt.Sprintf("entity %q: %s, %q, names no entity, so it is cleared", nameOf(in.entity), what, n.Text()), cure))
+	in.report(warningAt(n, code, fmt.Sprintf("entity %q: %s, %q, names no entity, so it is cleared", Brief(nameOf(in.entity)), what, n.Text()), cure))
 }
 
 // nearestAlias finds the entity meant by a name, or by a misspelt alias. Nobody

@@ -16,18 +16,12 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/internal/format/jsondoc"
 	"github.com/facet-engine/facet/problem"
 	"github.com/facet-engine/facet/transform"
-)
-
-// Limits on a prefab once its instances are expanded.
-const (
-	MaxEntities = 500_000 // entities and instances in all
-	MaxValues   = 1 << 25 // JSON values
-	MaxNesting  = 64      // prefabs within prefabs
 )
 
 // Syntax returns what a prefab may hold beyond strict JSON.
@@ -38,8 +32,9 @@ func Syntax() jsondoc.Options { return jsondoc.Options{Comments: true} }
 type Loader struct {
 	fsys     fs.FS
 	types    typeTable
-	files    sync.Map // path to *file
-	expanded sync.Map // path to *expansion
+	files    sync.Map     // path to *file
+	expanded sync.Map     // path to *expansion
+	copied   atomic.Int64 // values that patches made, which expanded may hold
 }
 
 // NewLoader returns a loader that reads from fsys. It knows the types in the
@@ -81,10 +76,22 @@ func (l *Loader) flatten(source string, f *file, p *problem.Problem) (*Prefab, e
 	}
 	x := &expander{loader: l, failed: map[string]*problem.Problem{}, clear: map[*expansion]bool{}}
 	top := x.expand(source, f)
+	if x.refused == nil {
+		x.checkPaths(source, top.root)
+	}
+	l.release(x.copied)
 	if x.refused != nil {
 		return nil, problem.List{x.refused}
 	}
 	return newPrefab(l, source, top), nil
+}
+
+// release drops the expansions once their patches' copies add up to too much.
+func (l *Loader) release(copied int) {
+	if l.copied.Add(int64(copied)) > MaxCopied {
+		l.copied.Store(0)
+		l.expanded.Clear()
+	}
 }
 
 // Clean returns the path in the file system that a source stands for.
@@ -107,7 +114,7 @@ func (l *Loader) locate(source string) (name string, located bool) {
 type file struct {
 	name     string // for messages
 	root     *jsondoc.Node
-	values   int
+	json     jsondoc.Size
 	problems problem.List
 }
 
@@ -164,10 +171,10 @@ func asProblem(name string, err error) *problem.Problem {
 	return &problem.Problem{Position: problem.Position{File: name}, Code: Unreadable, Message: err.Error(), Err: err}
 }
 
-// survey counts the values, and drops the members that a later one of the same
+// survey measures the values, and drops the members that a later one of the same
 // name hides. A bad merge leaves those, and would lose an entity in silence.
 func (f *file) survey(n *jsondoc.Node) {
-	f.values++
+	f.json = f.json.Plus(n.OwnSize())
 	var hidden map[*jsondoc.Node]bool
 	for _, child := range n.Children() {
 		if n.Kind() == jsondoc.Array || n.Get(child.Name()) == child {

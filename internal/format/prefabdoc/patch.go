@@ -42,7 +42,7 @@ type staleError struct {
 func (e *staleError) Error() string {
 	text := fmt.Sprintf("there is no %s %q", e.what, e.name)
 	if e.entity != "" {
-		text += fmt.Sprintf(" on entity %q", e.entity)
+		text += fmt.Sprintf(" on entity %q", Brief(e.entity))
 	}
 	return text
 }
@@ -67,7 +67,12 @@ func (t *tree) place(declared *jsondoc.Node, source *expansion) *jsondoc.Node {
 	return instance
 }
 
-func (t *tree) report(p *problem.Problem) { t.expansion.problems = append(t.expansion.problems, p) }
+// report keeps no more problems than it takes to have the load refused.
+func (t *tree) report(p *problem.Problem) {
+	if len(t.expansion.problems) <= MaxProblems {
+		t.expansion.problems = append(t.expansion.problems, p)
+	}
+}
 
 func (t *tree) patch(instance *jsondoc.Node, alias string, patches *jsondoc.Node) {
 	absent, ended := instance.Get(absentMember) != nil, false
@@ -120,7 +125,7 @@ func (t *tree) override(o *Override, following int) (ends bool) {
 	} else if ends && following > 0 {
 		outcome = fmt.Sprintf("is skipped, with the %d after it", following)
 	}
-	source := t.patcher.Root.Get(SourceMember).Text()
+	source := Brief(t.patcher.Root.Get(SourceMember).Text())
 	o.Problem = warningAt(o.Entry, code, fmt.Sprintf("a patch of %s %s: %v", source, outcome, err), cure)
 	o.Problem.Err = err
 	t.report(o.Problem)
@@ -132,10 +137,10 @@ func (t *tree) apply(op jsondoc.Operation) error {
 		if err := t.prepare(op.From, true); err != nil {
 			return err
 		}
-		if t.copied > jsondoc.MaxCopied {
-			return fmt.Errorf("the file's patches copy or move over the limit of %d values", jsondoc.MaxCopied)
+		if t.copied.Over(jsondoc.Size{Values: jsondoc.MaxCopied, Bytes: jsondoc.MaxCopiedBytes}) {
+			return fmt.Errorf("the file's patches copy or move over the limit of %d values or %d MiB", jsondoc.MaxCopied, jsondoc.MaxCopiedBytes>>20)
 		}
-		t.copied += t.patcher.Root.Find(op.From).Count()
+		t.copied = t.copied.Plus(t.patcher.Root.Find(op.From).Size())
 		t.reshaped[t.patcher.Root] = true
 	}
 	err := t.prepare(op.Path, op.Op == "replace" || op.Op == "remove" || op.Op == "test")

@@ -1,6 +1,7 @@
 package prefabdoc
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -24,9 +25,10 @@ type Prefab struct {
 	// Problems holds each problem once; see [Prefab.Repeats].
 	Problems problem.List
 
-	types   *typeTable
-	byPath  map[string]*Entity
-	repeats map[*problem.Problem]int
+	types     *typeTable
+	byPath    map[string]*Entity
+	repeats   map[*problem.Problem]int
+	decodable int // components in all, of known types
 }
 
 // An Instance is one placement of a prefab, or the root file itself.
@@ -155,9 +157,12 @@ func (p *Prefab) ChildOrder(e *Entity) (order []*Entity) {
 func (p *Prefab) Repeats(of *problem.Problem) int { return max(p.repeats[of], 1) }
 
 // Decode returns the value of c, a component of e whose type is known. It asks
-// id for the entities that c refers to.
+// id for the entities that c refers to. So that a prefab's problems stay within
+// [MaxProblems], it gives only the component's share of them, and always an
+// error if there is one.
 func (p *Prefab) Decode(e *Entity, c *Component, id func(*Entity) entity.ID) (entity.Component, problem.List) {
-	d := propjson.Decoder{Partial: c.partial}
+	share := max(MaxProblems/max(p.decodable, 1), 1)
+	d := propjson.Decoder{Partial: c.partial, MaxUnknown: share + 1}
 	d.Entity = func(reference *jsondoc.Node) entity.ID {
 		if target := p.Resolve(e, reference.Text()); target != nil {
 			return id(target)
@@ -169,8 +174,13 @@ func (p *Prefab) Decode(e *Entity, c *Component, id func(*Entity) entity.ID) (en
 	}
 	component := d.Component(c.Type, c.Fields)
 	component.ID = c.ID
+	if len(d.Problems) > share {
+		slices.SortStableFunc(d.Problems, func(a, b *problem.Problem) int { return cmp.Compare(a.Severity, b.Severity) })
+		d.Problems = slices.Clone(d.Problems[:share])
+		d.Problems[share-1].Message += " (the component has more problems)"
+	}
 	for _, found := range d.Problems {
-		found.Message = fmt.Sprintf("entity %q: %s: %s", e.Name, c.TypeName, found.Message)
+		found.Message = fmt.Sprintf("entity %q: %s: %s", Brief(e.Name), Brief(c.TypeName), found.Message)
 	}
 	return component, d.Problems
 }
@@ -188,7 +198,7 @@ func (p *Prefab) UnknownType(e *Entity, c *Component) *problem.Problem {
 			cure = fmt.Sprintf("did you mean %q?", cause.Nearest)
 		}
 	}
-	found := warningAt(c.Fields.Get("$type"), UnknownType, fmt.Sprintf("entity %q: %v, so each of that type is skipped", e.Name, cause), cure)
+	found := warningAt(c.Fields.Get("$type"), UnknownType, fmt.Sprintf("entity %q: %v, so each of that type is skipped", Brief(e.Name), cause), cure)
 	found.Err = cause
 	return found
 }

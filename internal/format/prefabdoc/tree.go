@@ -15,7 +15,7 @@ type tree struct {
 	owned     map[*jsondoc.Node]bool
 	reshaped  map[*jsondoc.Node]bool // instances to which patches added entities, or removed some
 	patcher   jsondoc.Patcher        // one for the file, as it bounds what patches copy
-	copied    int                    // values that patches copied or moved
+	copied    jsondoc.Size           // what patches copied or moved
 	eager     bool                   // copy all of a node's children along with it
 }
 

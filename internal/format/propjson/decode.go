@@ -36,8 +36,10 @@ type Decoder struct {
 	Entity func(path *jsondoc.Node) entity.ID
 	// Partial says that files may hold members that the type lacks, so only one
 	// that looks like a misspelt property is reported.
-	Partial  bool
-	Problems problem.List
+	Partial bool
+	// MaxUnknown, if set, is the number of problems past which unknown members go unreported.
+	MaxUnknown int
+	Problems   problem.List
 
 	path []string // to the value being read, for messages
 }
@@ -96,7 +98,8 @@ func (d *Decoder) value(t *property.Type, v reflect.Value, n *jsondoc.Node) {
 }
 
 func (d *Decoder) child(step string, t *property.Type, v reflect.Value, n *jsondoc.Node) {
-	d.path = append(d.path, step)
+	const longest = 200 // of a map's key, which each problem under it repeats
+	d.path = append(d.path, step[:min(len(step), longest)])
 	d.value(t, v, n)
 	d.path = d.path[:len(d.path)-1]
 }
@@ -141,6 +144,9 @@ func within(f *property.Field, group []string) bool {
 }
 
 func (d *Decoder) unknown(t *property.Type, group []string, member *jsondoc.Node) {
+	if d.MaxUnknown > 0 && len(d.Problems) >= d.MaxUnknown {
+		return
+	}
 	cure, likely := advise(t, group, member.Name())
 	if d.Partial && !likely {
 		return

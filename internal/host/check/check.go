@@ -12,6 +12,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -35,11 +36,16 @@ const (
 func Prefabs(fsys fs.FS, names []string, types *entity.Registry, foreign bool) problem.List {
 	library := prefab.NewLibrary(fsys, types, prefab.Options{})
 	found := make([]problem.List, len(names))
+	var known sync.Map // a source has its problems again in each file that places it, so they are shared
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, name := range names {
 		group.Go(func() error {
 			found[i] = library.Check(prefab.Ref(name))
+			for j, p := range found[i] {
+				first, _ := known.LoadOrStore(p.Error(), p)
+				found[i][j] = first.(*problem.Problem)
+			}
 			return nil
 		})
 	}

@@ -11,6 +11,13 @@ import (
 	"github.com/facet-engine/facet/prefab"
 )
 
+const (
+	// maxExported bounds the copies together, since many small files can each place one large prefab.
+	maxExported = 1 << 30
+	// maxKept is how much may be exported before the compiled prefabs are let go.
+	maxKept = 64 << 20
+)
+
 // Export writes runtime-only copies of prefabs.
 type Export struct {
 	// Dir gets each copy under the prefab's name.
@@ -41,17 +48,28 @@ func require(library *prefab.Library, ref prefab.Ref, seen map[prefab.Ref]bool) 
 }
 
 func (x *Export) run(a *app.App) error {
-	if err := require(a.Prefabs(), x.Level, map[prefab.Ref]bool{}); err != nil {
+	required := map[prefab.Ref]bool{}
+	if err := require(a.Prefabs(), x.Level, required); err != nil {
 		return err
 	}
 	// What is skipped in the level's prefabs has been logged, and the rest may never be used.
 	w := a.World()
 	quiet := prefab.NewLibrary(gem.HostOf(w).Assets, w.Registry(), prefab.Options{Logger: slog.New(slog.DiscardHandler)})
+	total, kept := 0, 0
 	for _, ref := range x.Prefabs {
 		data, err := quiet.Export(ref)
-		if err != nil {
+		switch total += len(data); {
+		case err != nil && required[ref]:
+			return err
+		case err != nil:
 			w.Logger().Warn("a prefab cannot be exported, and will fail if it is spawned; see facet check", "prefab", ref)
 			continue
+		case total > maxExported:
+			return fmt.Errorf("%s: with it, the exported prefabs are over %d MiB in all, which is the limit; place large prefabs in fewer files, or exclude unused ones", ref, maxExported>>20)
+		}
+		if kept += len(data); kept > maxKept {
+			quiet.Forget()
+			kept = 0
 		}
 		path := filepath.Join(x.Dir, filepath.FromSlash(string(ref)))
 		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
