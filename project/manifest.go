@@ -24,6 +24,9 @@ type Manifest struct {
 	Level      string   // facet.level: the level to start with
 	Main       string   // facet.main: the project's own main package
 	GemModules []string // facet.gem_modules: Go modules that hold Gems
+	// Ship is facet.ship: patterns of the files that a build ships although they
+	// are doubtful, and of those that it leaves out.
+	Ship struct{ Include, Exclude []string }
 
 	engine   Requirement
 	needs    engineNeeds
@@ -78,10 +81,12 @@ func (m *Manifest) parse(data []byte) error {
 	m.engine = f.engineRequirement(root)
 	m.needs = f.engineNeeds(root)
 
-	facet := f.object(root.Get("facet"), "level", "main", "gem_modules")
+	facet := f.object(root.Get("facet"), "level", "main", "gem_modules", "ship")
 	m.Level = f.text(facet.Get("level"))
 	m.Main = f.text(facet.Get("main"))
 	m.GemModules = f.texts(facet.Get("gem_modules"))
+	ship := f.object(facet.Get("ship"), "include", "exclude")
+	m.Ship.Include, m.Ship.Exclude = f.texts(ship.Get("include")), f.texts(ship.Get("exclude"))
 	m.warnings = f.problems
 	return f.problems.Err()
 }

@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/rogpeppe/go-internal/lockedfile"
 
@@ -50,6 +51,9 @@ type Builder struct {
 	Monolithic bool
 	// Progress is told of the steps that take a while.
 	Progress io.Writer
+	// ShipTo, if set, makes a build for other machines, and is a new folder that
+	// gets its files. The next build may replace those in [WorkDir] at any time.
+	ShipTo string
 
 	env         goEnv
 	moduleFlags []string
@@ -82,7 +86,34 @@ func (b *Builder) Build(ctx context.Context, targets ...Target) ([]Launcher, err
 	if err := b.buildC(ctx); err != nil {
 		return nil, err
 	}
-	return launchers, b.runSteps(ctx)
+	if err := b.runSteps(ctx); err != nil {
+		return nil, err
+	}
+	return launchers, b.handOver(launchers)
+}
+
+// handOver copies what was built to ShipTo, and points the launchers at the copies.
+func (b *Builder) handOver(launchers []Launcher) error {
+	if b.ShipTo == "" {
+		return nil
+	}
+	for i := range launchers {
+		files := []*string{&launchers[i].Executable}
+		for j := range launchers[i].Modules {
+			files = append(files, &launchers[i].Modules[j].Library)
+		}
+		for _, file := range files {
+			if !strings.HasPrefix(*file, b.path()+string(filepath.Separator)) {
+				continue // there is none, or it is prebuilt
+			}
+			content, err := os.ReadFile(*file)
+			*file = filepath.Join(b.ShipTo, filepath.Base(*file))
+			if err := cmp.Or(err, os.MkdirAll(b.ShipTo, 0o700), os.WriteFile(*file, content, 0o600)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 func (b *Builder) prepare(ctx context.Context) (err error) {

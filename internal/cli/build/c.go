@@ -59,7 +59,11 @@ func (b *Builder) planC(m *Module, links *linkage) (err error) {
 }
 
 func (b *Builder) cOutput(elements ...string) string {
-	return b.path("c", b.env.OS+"-"+b.env.Arch, filepath.Join(elements...))
+	variant := b.env.OS + "-" + b.env.Arch
+	if b.ShipTo != "" {
+		variant += "-shipped"
+	}
+	return b.path("c", variant, filepath.Join(elements...))
 }
 
 func (b *Builder) librarySuffix() string {
@@ -132,6 +136,12 @@ func (b *Builder) compileC(ctx context.Context, c cModule) ([]string, error) {
 	flags := []string{"-O2", "-g", "-Wall", "-fvisibility=hidden", "-I" + b.path("include")}
 	if b.env.OS != "windows" {
 		flags = append(flags, "-fPIC")
+	}
+	if b.ShipTo != "" { // debugging information and __FILE__ would name this machine's folders
+		for _, dir := range []string{b.Toolchain.Dir, c.gem.Dir} {
+			real, _ := filepath.EvalSymlinks(dir) // both have been read
+			flags = append(flags, "-ffile-prefix-map="+dir+"=.", "-ffile-prefix-map="+real+"=.")
+		}
 	}
 	if c.library == "" {
 		flags = append(flags, "-DFACET_ENTRY_PREFIX="+c.EntryPrefix())

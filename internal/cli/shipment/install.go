@@ -1,9 +1,10 @@
 package shipment
 
 import (
+	"cmp"
+	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -15,76 +16,84 @@ import (
 	"slices"
 
 	"github.com/facet-engine/facet/internal/atomicfile"
+	"github.com/facet-engine/facet/internal/dirlock"
 )
 
-// recordFile lists what has been installed in its folder.
-const recordFile = ".facet-build.json"
+// stagingDir, in the output folder, holds a build's files until all are written.
+const stagingDir = ".facet-build-staging"
 
 // ErrInTheWay reports a file in the output folder that a build may not replace.
 var ErrInTheWay = errors.New("it is in the way")
 
-// A record holds the SHA-256 of each file, by build and then by name.
-type record map[string]map[string]string
-
-func readRecord(dir string) (record, error) {
-	r, file := record{}, filepath.Join(dir, recordFile)
-	text, err := os.ReadFile(file)
-	if errors.Is(err, fs.ErrNotExist) {
-		return r, nil
-	} else if err != nil {
-		return nil, err
-	}
-	if err := json.Unmarshal(text, &r); err != nil || r == nil {
-		return nil, fmt.Errorf("%s is not a list of builds; remove the folder, or build into another", file)
-	}
-	return r, nil
-}
-
-// Install puts the files in dir, in place of the earlier build of that name.
-// It replaces or removes a file only if that build made it and it is unchanged.
-// Where any other is in the way, it fails and changes nothing.
-func (files Files) Install(dir, build string) (err error) {
-	builds, err := readRecord(dir)
-	if err != nil {
-		return err
-	}
+// Install puts the files in dir, in place of the earlier build of that name, which
+// is its executable's. It replaces or removes a file only if that build made it
+// and it is unchanged. Where any other is in the way, it fails and changes nothing.
+//
+// Installs into one folder take turns. One that is killed leaves no executable
+// beside a mixture of old and new files, and nothing that stops the next.
+func (files Files) Install(ctx context.Context, dir, build string) (err error) {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
 	}
-	staging, err := os.MkdirTemp(dir, ".facet-build-")
+	unlock, err := dirlock.Lock(ctx, dir)
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, os.RemoveAll(staging)) }()
+	defer unlock()
+	made, err := readRecord(dir)
+	if err != nil {
+		return err
+	}
+	made.settle(dir)
+	atomicfile.RemoveLeftovers(filepath.Join(dir, recordFile))
+	defer func() { err = errors.Join(err, os.RemoveAll(filepath.Join(dir, stagingDir))) }()
+	steps, err := files.stage(ctx, dir, build, made)
+	if err != nil {
+		return err
+	}
+	for _, step := range steps {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
 
-	names, sums := files.names(), map[string]string{}
-	staged := func(i int) string { return filepath.Join(staging, fmt.Sprint(i)) }
-	for i, name := range names {
-		if sums[name], err = files[name].write(staged(i)); err != nil {
-			return err
+// stage writes the files aside, and returns the steps that put them in place.
+func (files Files) stage(ctx context.Context, dir, build string, made record) (steps []func() error, err error) {
+	staging := filepath.Join(dir, stagingDir)
+	if err := errors.Join(os.RemoveAll(staging), os.Mkdir(staging, 0o700)); err != nil {
+		return nil, err
+	}
+	sums, moves := map[string]string{}, map[string]func() error{}
+	for i, name := range files.names() {
+		from, to := filepath.Join(staging, fmt.Sprint(i)), filepath.Join(dir, filepath.FromSlash(name))
+		if sums[name], err = files[name].write(from); err != nil {
+			return nil, err
 		}
-		if err := builds.checkRoom(dir, build, name, sums[name]); err != nil {
-			return err
+		if err := cmp.Or(ctx.Err(), made.checkRoom(dir, build, name, sums[name])); err != nil {
+			return nil, err
+		}
+		moves[name] = func() error { return cmp.Or(os.MkdirAll(filepath.Dir(to), 0o755), os.Rename(from, to)) }
+	}
+	steps = append(steps, func() error {
+		made[build+unfinished] = sums
+		return made.save(dir)
+	})
+	if len(files) > 1 {
+		steps = append(steps, func() error { return removeIfThere(filepath.Join(dir, build)) })
+	}
+	steps = append(steps, func() error { return removeStale(dir, made[build], sums) })
+	for _, name := range files.names() {
+		if name != build {
+			steps = append(steps, moves[name])
 		}
 	}
-	if err := removeStale(dir, builds[build], sums); err != nil {
-		return err
-	}
-	for i, name := range names {
-		to := filepath.Join(dir, filepath.FromSlash(name))
-		if err := os.MkdirAll(filepath.Dir(to), 0o755); err != nil {
-			return err
-		}
-		if err := os.Rename(staged(i), to); err != nil {
-			return err
-		}
-	}
-	builds[build] = sums
-	text, err := json.MarshalIndent(builds, "", "    ")
-	if err != nil {
-		return err
-	}
-	return atomicfile.Write(filepath.Join(dir, recordFile), text)
+	return append(steps, moves[build], func() error {
+		delete(made, build+unfinished)
+		made[build] = sums
+		return made.save(dir)
+	}), nil
 }
 
 func (f File) write(to string) (sum string, err error) {
@@ -128,7 +137,7 @@ func (r record) checkRoom(dir, build, name, newSum string) error {
 	}
 	oldSum, made := r[build][name]
 	switch sum := sumOf(file); {
-	case sum == newSum: // as after an install that was cut short
+	case sum == newSum:
 		return nil
 	case !made:
 		return refuse("facet did not make it")
@@ -156,6 +165,13 @@ func removeStale(dir string, earlier, current map[string]string) error {
 				break
 			}
 		}
+	}
+	return nil
+}
+
+func removeIfThere(file string) error {
+	if err := os.Remove(file); !errors.Is(err, fs.ErrNotExist) {
+		return err
 	}
 	return nil
 }

@@ -37,8 +37,11 @@ func (w *Workspace) Ship(ctx context.Context, r Request, platform build.Platform
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
 
-	s := shipping{Workspace: w, scratch: scratch, data: shipment.Files{}, plan: plan.Plan{Project: w.Project.Name, Kind: r.Kind}}
-	if err := s.gather(ctx, r, platform); err != nil {
+	s := shipping{Workspace: w, scratch: filepath.Join(scratch, "data"), data: shipment.Files{}, plan: plan.Plan{Project: w.Project.Name, Kind: r.Kind}}
+	if err := os.Mkdir(s.scratch, 0o700); err != nil {
+		return "", err
+	}
+	if err := s.gather(ctx, r, platform, out); err != nil {
 		return "", err
 	}
 	if r.Monolithic {
@@ -48,7 +51,7 @@ func (w *Workspace) Ship(ctx context.Context, r Request, platform build.Platform
 	}
 	builder := build.Builder{
 		Toolchain: build.Toolchain{Dir: w.Project.Dir, Platform: platform},
-		Engine:    w.Engine, Monolithic: r.Monolithic, Progress: w.Log,
+		Engine:    w.Engine, Monolithic: r.Monolithic, Progress: w.Log, ShipTo: filepath.Join(scratch, "code"),
 	}
 	launchers, err := builder.Build(ctx, target)
 	if err != nil {
@@ -64,7 +67,7 @@ func (w *Workspace) Ship(ctx context.Context, r Request, platform build.Platform
 	program.Executable = true
 	name := executableName(w.Project.Name, r.Kind) + filepath.Ext(program.Name)
 	files[name] = program
-	return filepath.Join(out, name), files.Install(out, name)
+	return filepath.Join(out, name), files.Install(ctx, out, name)
 }
 
 // executableName makes a project's name safe as a file's, on any platform.
@@ -86,7 +89,7 @@ type shipping struct {
 }
 
 // gather adds the settings, the exported prefabs and the other assets.
-func (s *shipping) gather(ctx context.Context, r Request, platform build.Platform) error {
+func (s *shipping) gather(ctx context.Context, r Request, platform build.Platform, out string) error {
 	target := assets.Target{Kind: assets.Kind(r.Kind.String()), GOOS: platform.OS, Shipping: true}
 	registry, problems := assets.Settings(s.Project, s.Gems, target, nil)
 	files, unusable := assets.ForProject(s.Project, s.Gems, registry)
@@ -101,10 +104,17 @@ func (s *shipping) gather(ctx context.Context, r Request, platform build.Platfor
 	}
 	s.plan.Level = string(level)
 
+	selector := shipment.NewSelector(ctx, s.Project, s.Gems, files)
+	selector.CheckSettings(registry)
+	shipped := selector.Assets(all, string(level), out)
+	if err := cmp.Or(ctx.Err(), selector.Err()); err != nil {
+		return err
+	}
+
 	export := &tools.Export{Dir: filepath.Join(s.scratch, plan.AssetsDir), Level: level}
 	listed := level == ""
-	for _, f := range shipment.Assets(all) {
-		if strings.EqualFold(path.Ext(f.Name), ".prefab") {
+	for _, f := range shipped {
+		if shipment.IsPrefab(f.Name) {
 			export.Prefabs = append(export.Prefabs, prefab.Ref(f.Name))
 			listed = listed || strings.EqualFold(f.Name, string(level))
 		} else {
@@ -121,6 +131,7 @@ func (s *shipping) gather(ctx context.Context, r Request, platform build.Platfor
 	if _, err := s.runTools(ctx, programs[0], c, tools.Request{Export: export, Verbose: r.Verbose}); err != nil {
 		return err
 	}
+	assets.ForgetFolders(registry)
 	merged, err := registry.MarshalJSON()
 	if err != nil {
 		return err

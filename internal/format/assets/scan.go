@@ -66,6 +66,16 @@ func ForProject(p *project.Project, gems []*project.Gem, registry *settings.Regi
 	return s.FS, s.problems
 }
 
+// ForgetFolders removes the ScanFolder settings, which a shipped program has no
+// use for, and which name folders of the machine that built it.
+func ForgetFolders(registry *settings.Registry) {
+	for _, key := range registry.Keys(processorSettings) {
+		if strings.HasPrefix(key, "ScanFolder ") {
+			_ = registry.Remove(processorSettings + jsondoc.Pointer{key}.String()) // it is there
+		}
+	}
+}
+
 // A scanner builds an FS from the Asset Processor's settings.
 type scanner struct {
 	*FS

@@ -7,10 +7,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"testing/fstest"
 
-	"github.com/facet-engine/facet/internal/format/assets"
 	"github.com/facet-engine/facet/internal/testenv"
 )
 
@@ -40,7 +40,7 @@ func expect(t *testing.T, dir string, want ...string) {
 
 func install(t *testing.T, dir, build string, entries ...string) {
 	t.Helper()
-	if err := filesOf(entries...).Install(dir, build); err != nil {
+	if err := filesOf(entries...).Install(t.Context(), dir, build); err != nil {
 		t.Fatal(err)
 	}
 }
@@ -53,7 +53,7 @@ func TestABuildReplacesOnlyItsOwnFiles(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, taken := range []string{"data/save=2", "data/edited=2", "server=1", "data=2"} {
-		if err := filesOf("a=2", "game=2", taken).Install(dir, "game"); !errors.Is(err, ErrInTheWay) {
+		if err := filesOf("a=2", "game=2", taken).Install(t.Context(), dir, "game"); !errors.Is(err, ErrInTheWay) {
 			t.Errorf("installing %s gave %v", taken, err)
 		}
 		expect(t, dir, "data/edited=mine", "data/old/a=1", "data/save=mine", "game=1", "server=1")
@@ -65,21 +65,46 @@ func TestABuildReplacesOnlyItsOwnFiles(t *testing.T) {
 	}
 }
 
-func TestOnlyAssetsAreShipped(t *testing.T) {
-	files := map[string]string{}
-	for name := range strings.FieldsSeq(`Levels/a.prefab Sounds/it's.ogg project.json go.sum .env .git/HEAD user/save Registry/a.setreg
-		Gems/A/gem.json Gems/A/a.GO Gems/A/a.c Gems/A/testdata/x.png Gems/A/liba.so vendor/x/y.txt`) {
-		files[name] = ""
+func TestAKilledInstallBlocksNothing(t *testing.T) {
+	// kill takes some of the steps of an install, and reports whether there are more.
+	kill := func(dir string, after int, version string) bool {
+		made, _ := readRecord(dir)
+		made.settle(dir)
+		files := filesOf("game="+version, "data/a="+version, "data/only"+version+"/b=", "zebra="+version)
+		steps, err := files.stage(t.Context(), dir, "game", made)
+		for _, step := range steps[:min(after, len(steps))] {
+			err = errors.Join(err, step())
+		}
+		if err != nil {
+			t.Fatalf("after %d steps: %v", after, err)
+		}
+		if game := sumOf(filepath.Join(dir, "game")); game != "" && (game != sumOf(filepath.Join(dir, "data/a")) || game != sumOf(filepath.Join(dir, "zebra"))) {
+			t.Errorf("after %d steps, the executable is beside another build's files", after)
+		}
+		return after < len(steps)
 	}
-	dir := testenv.Tree(t, files)
-	install(t, filepath.Join(dir, "out"), "game", "game=", "data/assets/Levels/a.prefab=")
-	install(t, dir, "server", "server=")
-	all, _ := assets.New(dir).Files()
-	var got []string
-	for _, f := range Assets(all) {
-		got = append(got, f.Name)
+	for after, more := 0, true; more; after++ {
+		dir := t.TempDir()
+		install(t, dir, "game", "game=1", "data/a=1", "zebra=1")
+		more = kill(dir, after, "2")
+		kill(dir, 4, "3")
+		install(t, dir, "game", "game=4", "data/a=4")
+		expect(t, dir, "data/a=4", "game=4")
 	}
-	if want := []string{"Levels/a.prefab", "Sounds/it's.ogg"}; !slices.Equal(got, want) {
-		t.Errorf("shipped %v, want %v", got, want)
+}
+
+func TestInstallsIntoOneFolderTakeTurns(t *testing.T) {
+	dir, names := t.TempDir(), []string{"a", "b", "c", "d"}
+	for _, version := range []string{"1", "2"} { // the second finds each in the record
+		var installs sync.WaitGroup
+		for _, name := range names {
+			installs.Go(func() {
+				if err := filesOf(name+"="+version).Install(t.Context(), dir, name); err != nil {
+					t.Error(err)
+				}
+			})
+		}
+		installs.Wait()
 	}
+	expect(t, dir, "a=2", "b=2", "c=2", "d=2")
 }
