@@ -3,7 +3,7 @@ module github.com/facet-engine/facet
 go 1.26.0
 
 // One of the linters of the web page ships Go source.
-ignore ./node_modules
+ignore node_modules
 
 require (
 	github.com/aquasecurity/go-pep440-version v0.0.1

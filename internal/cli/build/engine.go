@@ -54,7 +54,7 @@ func engineFiles(module fs.FS) (names []string, err error) {
 func neededInBuilds(name string, isDir bool) bool {
 	base := path.Base(name)
 	switch {
-	case strings.HasPrefix(base, "."), strings.HasSuffix(base, "_test.go"), base == "testdata", base == "node_modules":
+	case strings.HasPrefix(base, "."), strings.HasPrefix(base, "_"), strings.HasSuffix(base, "_test.go"), base == "testdata", base == "node_modules":
 		return false
 	case base != name:
 		return true

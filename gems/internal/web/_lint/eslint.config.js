@@ -4,7 +4,6 @@ import globals from "globals";
 const markupSinks = ["innerHTML", "outerHTML", "insertAdjacentHTML"];
 
 export default [
-  { ignores: ["**/.facet/", "dist/"] },
   js.configs.recommended,
   {
     languageOptions: { globals: globals.browser },
