@@ -10,7 +10,7 @@ import (
 )
 
 //go:embed go.mod go.sum LICENSE source.go
-//go:embed app debugdraw ebus editor entity gem gems gemtest geom include internal launch
+//go:embed app debugdraw ebus editor entity gem gems gemtest geom include internal launch logbook
 //go:embed prefab problem project property settings snapshot tick transform
 var source embed.FS
 

@@ -7,13 +7,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/facet-engine/facet/gems/websettings"
 	"github.com/facet-engine/facet/internal/cli/workspace"
-	"github.com/facet-engine/facet/internal/host/plan"
 	"github.com/facet-engine/facet/settings"
 )
 
 func defineListen(cmd *cobra.Command, address *string) {
-	cmd.Flags().StringVar(address, "listen", plan.DefaultWebAddress, "the `host:port` of the page; port 0 is any that is free")
+	cmd.Flags().StringVar(address, "listen", websettings.DefaultAddress, "the `host:port` of the page; port 0 is any that is free")
 }
 
 // viewFlags are those of facet run that serve the viewer.

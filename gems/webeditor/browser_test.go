@@ -14,8 +14,8 @@ import (
 
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/gems/internal/webtest"
+	"github.com/facet-engine/facet/gems/websettings"
 	"github.com/facet-engine/facet/geom"
-	"github.com/facet-engine/facet/internal/host/plan"
 )
 
 const (
@@ -262,7 +262,7 @@ func TestTheOutlinerAndViewportEditEntities(t *testing.T) {
 }
 
 func TestWorkOutlivesRestartsAndOtherWriters(t *testing.T) {
-	t.Setenv(plan.WebTokenVariable, rand.Text())
+	t.Setenv(websettings.TokenVariable, rand.Text())
 	p := newProject(t)
 	p.Session = filepath.Join(t.TempDir(), "session.json")
 	server := p.serve()

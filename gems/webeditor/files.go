@@ -7,14 +7,13 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/facet-engine/facet/app"
 	"github.com/facet-engine/facet/editor"
 	"github.com/facet-engine/facet/gems/internal/web"
-	"github.com/facet-engine/facet/internal/atomicfile"
-	"github.com/facet-engine/facet/internal/format/assets"
 	"github.com/facet-engine/facet/prefab"
 )
 
@@ -59,8 +58,12 @@ func (s *server) noteSession(status web.Status) {
 		return
 	}
 	note, err := json.Marshal(session{Level: prefab.Ref(status.Level), Dirty: status.Dirty})
+	draft := s.settings.Session + ".new" // so that a kill leaves the old note whole
 	if err == nil {
-		err = atomicfile.Write(s.settings.Session, note)
+		err = os.WriteFile(draft, note, 0o600)
+	}
+	if err == nil {
+		err = os.Rename(draft, s.settings.Session)
 	}
 	if err != nil {
 		s.world.Logger().Warn("a restart will not open this level again", "error", err)
@@ -162,16 +165,9 @@ func (s *server) listFiles(r web.Request) ([]string, error) {
 	if err := json.Unmarshal(r.Args, &args); err != nil {
 		return nil, err
 	}
-	folders, ok := s.host.Assets.(*assets.FS)
-	if !ok {
-		folders = assets.New(s.settings.Folder)
-	}
-	files, _ := folders.Files() // a folder that cannot be read offers nothing
-	var names []string
-	for _, f := range files {
-		if !f.Shadowed && (!args.Prefabs || strings.EqualFold(path.Ext(f.Name), ".prefab")) {
-			names = append(names, f.Name)
-		}
+	names := editor.Assets(s.host, s.settings.Folder)
+	if args.Prefabs {
+		names = slices.DeleteFunc(names, func(name string) bool { return !strings.EqualFold(path.Ext(name), ".prefab") })
 	}
 	return names, nil
 }

@@ -19,9 +19,9 @@ import (
 	builtineditor "github.com/facet-engine/facet/gems/builtin/editor"
 	"github.com/facet-engine/facet/gems/internal/webtest"
 	"github.com/facet-engine/facet/gems/webeditor"
+	"github.com/facet-engine/facet/gems/websettings"
 	"github.com/facet-engine/facet/geom"
 	"github.com/facet-engine/facet/internal/format/assets"
-	"github.com/facet-engine/facet/internal/host/plan"
 	"github.com/facet-engine/facet/internal/testenv"
 	"github.com/facet-engine/facet/prefab"
 	"github.com/facet-engine/facet/property"
@@ -71,11 +71,11 @@ type project struct {
 	t       testing.TB
 	address string
 	types   []entity.Type // of its own Gem
-	plan.Editor
+	websettings.Editor
 }
 
 func newProject(t testing.TB) *project {
-	p := &project{t, plan.DefaultWebAddress, []entity.Type{samplerType, bombType}, plan.Editor{Folder: t.TempDir(), Level: arenaLevel}}
+	p := &project{t, websettings.DefaultAddress, []entity.Type{samplerType, bombType}, websettings.Editor{Folder: t.TempDir(), Level: arenaLevel}}
 	for _, dir := range []string{"Levels", "Prefabs", "Registry"} {
 		if err := os.CopyFS(p.path(dir), os.DirFS(filepath.Join(testenv.Root(t), "examples", "arena", dir))); err != nil {
 			t.Fatal(err)
@@ -117,7 +117,7 @@ func (p *project) useCrates(n int) {
 func (p *project) serve() *webtest.Server {
 	p.t.Helper()
 	registry := new(settings.Registry)
-	for pointer, value := range map[string]any{plan.EditorSetting: p.Editor, plan.WebAddressSetting: p.address} {
+	for pointer, value := range map[string]any{websettings.EditorPointer: p.Editor, websettings.AddressPointer: p.address} {
 		if err := registry.Set(pointer, value); err != nil {
 			p.t.Fatal(err)
 		}

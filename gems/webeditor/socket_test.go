@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/facet-engine/facet/gems/internal/webtest"
-	"github.com/facet-engine/facet/internal/host/logbook"
+	"github.com/facet-engine/facet/logbook"
 )
 
 func TestAnEditSendsOnlyWhatItTouched(t *testing.T) {

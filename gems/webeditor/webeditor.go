@@ -17,7 +17,7 @@ import (
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/gem"
 	"github.com/facet-engine/facet/gems/internal/web"
-	"github.com/facet-engine/facet/internal/host/plan"
+	"github.com/facet-engine/facet/gems/websettings"
 	"github.com/facet-engine/facet/tick"
 )
 
@@ -31,7 +31,7 @@ var Gem = gem.Declare("Facet.WebEditor", func() *gem.Module {
 type server struct {
 	world    *entity.World
 	host     gem.Host
-	settings plan.Editor
+	settings websettings.Editor
 	tabs     []*tab
 	status   web.Status // as the pages have it
 
@@ -59,7 +59,7 @@ func (s *server) Activate(ctx entity.Context) error {
 	if s.host.Kind != gem.Editor {
 		return errors.New("the application is not an editor; start it with facet edit")
 	}
-	if err := s.host.Settings.Decode(plan.EditorSetting, &s.settings); err != nil {
+	if err := s.host.Settings.Decode(websettings.EditorPointer, &s.settings); err != nil {
 		return err
 	}
 	ctx.OnEnd(s.close)

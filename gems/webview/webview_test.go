@@ -18,9 +18,9 @@ import (
 	"github.com/facet-engine/facet/gems/input"
 	"github.com/facet-engine/facet/gems/internal/web"
 	"github.com/facet-engine/facet/gems/internal/webtest"
+	"github.com/facet-engine/facet/gems/websettings"
 	"github.com/facet-engine/facet/gems/webview"
 	"github.com/facet-engine/facet/geom"
-	"github.com/facet-engine/facet/internal/host/plan"
 	"github.com/facet-engine/facet/transform"
 )
 
@@ -161,8 +161,8 @@ func TestAnOversizedMessageClosesOnlyItsSocket(t *testing.T) {
 }
 
 func TestAWeakTokenIsRefused(t *testing.T) {
-	t.Setenv(plan.WebTokenVariable, "1234")
-	if _, err := app.Start(config()); err == nil || !strings.Contains(err.Error(), plan.WebTokenVariable) {
+	t.Setenv(websettings.TokenVariable, "1234")
+	if _, err := app.Start(config()); err == nil || !strings.Contains(err.Error(), websettings.TokenVariable) {
 		t.Errorf("starting gave %v", err)
 	}
 }

@@ -1,6 +1,6 @@
 package web
 
-import "github.com/facet-engine/facet/internal/host/logbook"
+import "github.com/facet-engine/facet/logbook"
 
 // An Update holds what has changed since the last. page/protocol.js mirrors the
 // types of this file.

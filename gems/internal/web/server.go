@@ -23,8 +23,8 @@ import (
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/gem"
 	"github.com/facet-engine/facet/gems/internal/hostname"
-	"github.com/facet-engine/facet/internal/host/logbook"
-	"github.com/facet-engine/facet/internal/host/plan"
+	"github.com/facet-engine/facet/gems/websettings"
+	"github.com/facet-engine/facet/logbook"
 )
 
 //go:embed page
@@ -53,17 +53,17 @@ type server struct {
 // where it is. Join is called on a goroutine of its own for each page that connects.
 func Serve(ctx entity.Context, title string, join Join) error {
 	host := gem.HostOf(ctx.World())
-	address := plan.DefaultWebAddress
-	if err := host.Settings.Decode(plan.WebAddressSetting, &address); err != nil {
+	address := websettings.DefaultAddress
+	if err := host.Settings.Decode(websettings.AddressPointer, &address); err != nil {
 		return err
 	}
 	files, err := fs.Sub(page, "page")
 	if err != nil {
 		return err
 	}
-	s := &server{token: cmp.Or(os.Getenv(plan.WebTokenVariable), rand.Text()), join: join, log: logbook.Of(ctx.Logger())}
+	s := &server{token: cmp.Or(os.Getenv(websettings.TokenVariable), rand.Text()), join: join, log: logbook.Of(ctx.Logger())}
 	if !tokenPattern.MatchString(s.token) {
-		return fmt.Errorf("%s must be at least 16 letters, digits, - or _; unset it to get a random token", plan.WebTokenVariable)
+		return fmt.Errorf("%s must be at least 16 letters, digits, - or _; unset it to get a random token", websettings.TokenVariable)
 	}
 	s.files = http.StripPrefix("/"+s.token, http.FileServerFS(files))
 	listener, err := net.Listen("tcp", address)

@@ -5,14 +5,14 @@ import (
 	"slices"
 
 	"github.com/facet-engine/facet/entity"
-	"github.com/facet-engine/facet/internal/format/propjson"
+	"github.com/facet-engine/facet/prefab"
 	"github.com/facet-engine/facet/property"
 )
 
 // encode returns v as JSON. It differs from a file's in that every field is
 // directly under its own name.
 func encode(t *property.Type, v reflect.Value, key func(entity.ID) string) string {
-	return propjson.Encoder{Entity: key}.Value(ungrouped(t), v).String()
+	return prefab.FormatValue(ungrouped(t), v, key)
 }
 
 func ungrouped(t *property.Type) *property.Type {

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/facet-engine/facet/app"
-	"github.com/facet-engine/facet/internal/host/logbook"
+	"github.com/facet-engine/facet/logbook"
 )
 
 // A Server is an application that runs in the test's process.

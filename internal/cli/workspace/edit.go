@@ -13,6 +13,7 @@ import (
 	"strconv"
 
 	"github.com/facet-engine/facet/gem"
+	"github.com/facet-engine/facet/gems/websettings"
 	"github.com/facet-engine/facet/internal/cli/build"
 	"github.com/facet-engine/facet/internal/host/plan"
 	"github.com/facet-engine/facet/prefab"
@@ -35,7 +36,7 @@ var (
 // it, and an editor opens the same level, with its unsaved work.
 type Page struct {
 	address, token string
-	session        string // the file of [plan.Editor.Session]
+	session        string // the file of [websettings.Editor.Session]
 }
 
 // NewPage chooses a token and, where the address has the port 0, a free port.
@@ -56,7 +57,7 @@ func NewPage(address string) (*Page, error) {
 	}
 	return &Page{
 		address: net.JoinHostPort(host, strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)),
-		token:   cmp.Or(os.Getenv(plan.WebTokenVariable), rand.Text()),
+		token:   cmp.Or(os.Getenv(websettings.TokenVariable), rand.Text()),
 		session: filepath.Join(dir, "session.json"),
 	}, nil
 }
@@ -108,7 +109,7 @@ func (w *Workspace) prepareEditor(ctx context.Context, r Request, c content, lev
 	if r.Page == nil {
 		return nil, errors.New("the editor needs a page")
 	}
-	err := c.settings.Set(plan.EditorSetting, plan.Editor{Folder: w.Project.Dir, Level: string(level), Session: r.Page.session})
+	err := c.settings.Set(websettings.EditorPointer, websettings.Editor{Folder: w.Project.Dir, Level: string(level), Session: r.Page.session})
 	if err != nil {
 		return nil, err
 	}
@@ -125,13 +126,13 @@ func (w *Workspace) stageWithPage(p program, r Request, c content, level prefab.
 	if r.Page == nil {
 		return w.stage(p, r.Kind, c, level)
 	}
-	if err := c.settings.Set(plan.WebAddressSetting, r.Page.address); err != nil {
+	if err := c.settings.Set(websettings.AddressPointer, r.Page.address); err != nil {
 		return nil, err
 	}
 	run, err := w.stage(p, r.Kind, c, level)
 	if err != nil {
 		return nil, err
 	}
-	run.env = append(run.env, plan.WebTokenVariable+"="+r.Page.token)
+	run.env = append(run.env, websettings.TokenVariable+"="+r.Page.token)
 	return run, nil
 }

@@ -1,5 +1,6 @@
 // Package logbook keeps the latest records of a logger, for a tool that shows
-// them and may start after they were logged.
+// them and may start after they were logged. A launcher's logger has a book, so a
+// Gem gets it with Of(ctx.Logger()).
 package logbook
 
 import (
