@@ -20,27 +20,54 @@ linters:
       # Imports point down the table in docs/architecture.md. Each rule keeps one
       # layer out of all those below it.
       rules:
+        # A Gem that ships with Facet imports only what a user's Gem can.
+        gems-use-the-public-api:
+          files: ["${base-path}/gems/**", "!$test"]
+          deny:
+            - pkg: github.com/facet-engine/facet/internal/
+            - pkg: github.com/facet-engine/facet/cmd/
+        below-cmd:
+          files: ["${base-path}/internal/cli/**", "!$test"]
+          deny:
+            - pkg: github.com/facet-engine/facet/cmd/
+        below-cli:
+          files: ["${base-path}/launch/**", "${base-path}/gemtest/**", "${base-path}/internal/host/**", "!$test"]
+          deny:
+            - pkg: github.com/facet-engine/facet/cmd/
+            - pkg: github.com/facet-engine/facet/internal/cli/
+        below-gems:
+          files: ["${base-path}/launch/**", "${base-path}/internal/host/**", "!$test"]
+          deny:
+            - pkg: github.com/facet-engine/facet/gems/
+        below-hosts:
+          files: ["${base-path}/internal/host/**", "!$test"]
+          deny:
+            - pkg: github.com/facet-engine/facet/launch$
+            - pkg: github.com/facet-engine/facet/launch/
+            - pkg: github.com/facet-engine/facet/gemtest$
         below-launch:
-          files: ["${base-path}/editor/**", "${base-path}/app/**", "${base-path}/gem/**", "${base-path}/prefab/**", "${base-path}/snapshot/**", "${base-path}/project/**", "${base-path}/settings/**", "${base-path}/debugdraw/**", "${base-path}/transform/**", "${base-path}/tick/**", "${base-path}/entity/**", "${base-path}/property/**", "!$test"]
+          files: ["${base-path}/editor/**", "${base-path}/app/**", "${base-path}/gem/**", "${base-path}/prefab/**", "${base-path}/snapshot/**", "${base-path}/internal/format/**", "${base-path}/project/**", "${base-path}/settings/**", "${base-path}/debugdraw/**", "${base-path}/transform/**", "${base-path}/tick/**", "${base-path}/entity/**", "${base-path}/property/**", "!$test"]
           deny:
             - pkg: github.com/facet-engine/facet/cmd/
             - pkg: github.com/facet-engine/facet/gems/
             - pkg: github.com/facet-engine/facet/gemtest$
             - pkg: github.com/facet-engine/facet/launch$
+            - pkg: github.com/facet-engine/facet/internal/cli/
+            - pkg: github.com/facet-engine/facet/internal/host/
         below-editor:
-          files: ["${base-path}/app/**", "${base-path}/gem/**", "${base-path}/prefab/**", "${base-path}/snapshot/**", "${base-path}/project/**", "${base-path}/settings/**", "${base-path}/debugdraw/**", "${base-path}/transform/**", "${base-path}/tick/**", "${base-path}/entity/**", "${base-path}/property/**", "!$test"]
+          files: ["${base-path}/app/**", "${base-path}/gem/**", "${base-path}/prefab/**", "${base-path}/snapshot/**", "${base-path}/internal/format/**", "${base-path}/project/**", "${base-path}/settings/**", "${base-path}/debugdraw/**", "${base-path}/transform/**", "${base-path}/tick/**", "${base-path}/entity/**", "${base-path}/property/**", "!$test"]
           deny:
             - pkg: github.com/facet-engine/facet/editor$
         below-app:
-          files: ["${base-path}/gem/**", "${base-path}/prefab/**", "${base-path}/snapshot/**", "${base-path}/project/**", "${base-path}/settings/**", "${base-path}/debugdraw/**", "${base-path}/transform/**", "${base-path}/tick/**", "${base-path}/entity/**", "${base-path}/property/**", "!$test"]
+          files: ["${base-path}/gem/**", "${base-path}/prefab/**", "${base-path}/snapshot/**", "${base-path}/internal/format/**", "${base-path}/project/**", "${base-path}/settings/**", "${base-path}/debugdraw/**", "${base-path}/transform/**", "${base-path}/tick/**", "${base-path}/entity/**", "${base-path}/property/**", "!$test"]
           deny:
             - pkg: github.com/facet-engine/facet/app$
         below-gem:
-          files: ["${base-path}/prefab/**", "${base-path}/snapshot/**", "${base-path}/project/**", "${base-path}/settings/**", "${base-path}/debugdraw/**", "${base-path}/transform/**", "${base-path}/tick/**", "${base-path}/entity/**", "${base-path}/property/**", "!$test"]
+          files: ["${base-path}/prefab/**", "${base-path}/snapshot/**", "${base-path}/internal/format/**", "${base-path}/project/**", "${base-path}/settings/**", "${base-path}/debugdraw/**", "${base-path}/transform/**", "${base-path}/tick/**", "${base-path}/entity/**", "${base-path}/property/**", "!$test"]
           deny:
             - pkg: github.com/facet-engine/facet/gem$
         below-snapshot:
-          files: ["${base-path}/project/**", "${base-path}/settings/**", "${base-path}/debugdraw/**", "${base-path}/transform/**", "${base-path}/tick/**", "${base-path}/entity/**", "${base-path}/property/**", "!$test"]
+          files: ["${base-path}/internal/format/**", "${base-path}/project/**", "${base-path}/settings/**", "${base-path}/debugdraw/**", "${base-path}/transform/**", "${base-path}/tick/**", "${base-path}/entity/**", "${base-path}/property/**", "!$test"]
           deny:
             - pkg: github.com/facet-engine/facet/prefab$
             - pkg: github.com/facet-engine/facet/snapshot$
@@ -49,6 +76,7 @@ linters:
           deny:
             - pkg: github.com/facet-engine/facet/project$
             - pkg: github.com/facet-engine/facet/settings$
+            - pkg: github.com/facet-engine/facet/internal/format/
         below-tick:
           files: ["${base-path}/entity/**", "${base-path}/property/**", "!$test"]
           deny:
@@ -60,11 +88,15 @@ linters:
           deny:
             - pkg: github.com/facet-engine/facet/entity$
         files-know-no-entities:
-          files: ["${base-path}/project/**", "${base-path}/settings/**", "!$test"]
+          files: ["${base-path}/internal/format/jsondoc/**", "${base-path}/internal/format/assets/**", "${base-path}/project/**", "${base-path}/settings/**", "!$test"]
           deny:
             - pkg: github.com/facet-engine/facet/entity
+        private-leaves:
+          files: ["${base-path}/internal/atomicfile/**", "${base-path}/internal/dirlock/**", "${base-path}/internal/nearest/**", "!$test"]
+          deny:
+            - pkg: github.com/facet-engine/facet/
         standard-library-only:
-          files: ["${base-path}/ebus/**", "${base-path}/geom/**", "${base-path}/problem/**", "!$test"]
+          files: ["${base-path}/ebus/**", "${base-path}/geom/**", "${base-path}/logbook/**", "${base-path}/problem/**", "!$test"]
           allow: [$gostd]
     errcheck:
       # Stopping is like Close, which the preset below lets a defer ignore.
