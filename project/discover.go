@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"io/fs"
 	"os"
 	"path"
@@ -10,8 +11,8 @@ import (
 )
 
 // discover fills p.Known from the folders that are listed. It walks none.
-func (p *Project) discover(options Options, registered []string) error {
-	seen := map[string]bool{}
+func (p *Project) discover(options Options) error {
+	p.visited = map[string]*Gem{}
 	for _, given := range options.GemDirs {
 		dir, err := filepath.Abs(given)
 		if err != nil {
@@ -24,12 +25,12 @@ func (p *Project) discover(options Options, registered []string) error {
 				Message: "there is no gem.json here or in a folder just inside", Cure: "name a Gem's folder, or a folder of Gems",
 			})
 		}
-		p.visit(dirs, seen)
+		p.visit(dirs)
 	}
-	p.visit(registered, seen)
-	p.visit(p.GemDirs, seen)
+	p.visit(p.registered)
+	p.visit(p.GemDirs)
 	if p.Engine != nil {
-		p.visit(p.Engine.gemDirs, seen)
+		p.visit(p.Engine.gemDirs)
 	}
 	if options.BuiltIn == nil {
 		return nil
@@ -68,22 +69,28 @@ func holdsGem(dir string) bool {
 	return err == nil
 }
 
-func (p *Project) visit(dirs []string, seen map[string]bool) {
+// identity returns the one name of a folder that links may give several.
+func identity(dir string) string {
+	resolved, _ := filepath.EvalSymlinks(dir) // a folder that is absent has only the name given
+	return cmp.Or(resolved, dir)
+}
+
+func (p *Project) visit(dirs []string) {
 	for _, dir := range dirs {
-		identity, err := filepath.EvalSymlinks(dir)
-		if err != nil || seen[identity] || !holdsGem(dir) {
+		id := identity(dir)
+		if p.visited[id] != nil || !holdsGem(dir) {
 			continue
 		}
-		seen[identity] = true
 		g := &Gem{Dir: dir, Files: os.DirFS(dir), shownDir: p.ShortPath(dir)}
+		p.visited[id] = g
 		p.add(g)
-		p.visit(g.gemDirs, seen)
+		p.visit(g.gemDirs)
 	}
 }
 
 func (p *Project) add(g *Gem) {
 	if err := g.read(); err != nil {
-		p.unreadable = append(p.unreadable, withSeverity(problem.Warning, err)...)
+		p.unreadable = append(p.unreadable, salvage(g.Files, g.Dir, err))
 		return
 	}
 	p.Known = append(p.Known, g)

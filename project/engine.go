@@ -87,14 +87,14 @@ func (p *Project) chooseEngine(named string, registered []string) (*Engine, erro
 		if err == nil {
 			return e, nil
 		}
-		p.warn(err)
+		p.lose(err)
 	}
 	matching := func(dir string) *Engine {
 		switch e, err := p.readEngine(dir); {
 		case err == nil && (e.meets(wanted) || wanted.Name == "" && slices.Contains(e.projects, p.Dir)):
 			return e
 		case wanted.Name != "" && !errors.Is(err, NoEngine): // else the file may be nothing of O3DE's
-			p.warn(err)
+			p.lose(err)
 		}
 		return nil
 	}
@@ -138,7 +138,7 @@ func (p *Project) readIfPresent(path string) *jsondoc.Node {
 		return nil
 	}
 	root, err := readObject(nil, path, p.ShortPath(path))
-	p.warn(err)
+	p.lose(err)
 	return root
 }
 

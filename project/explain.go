@@ -21,6 +21,8 @@ func (r *resolution) explain(d *demand) *problem.Problem {
 	accepted := slices.IndexFunc(known, func(g *Gem) bool { return d.accepts(g.version) })
 	var reason string
 	switch {
+	case r.project.Unreadable(d.Name) != nil:
+		p.Code, reason, p.Cure = MissingGem, "its gem.json cannot be read", "correct that file"
 	case len(known) == 0:
 		p.Code, reason, p.Cure = MissingGem, "no Gem of that name was found", r.cureMissing(d.Name)
 	case accepted < 0:
@@ -43,6 +45,9 @@ func describeVersions(gems []*Gem) string {
 	texts := make([]string, len(gems))
 	for i, g := range gems {
 		texts[i] = g.Version + " in " + g.shownDir
+		if g.badVersion != "" {
+			texts[i] += fmt.Sprintf(" (its gem.json has %q, which is not a version)", g.badVersion)
+		}
 	}
 	return strings.Join(texts, ", ")
 }

@@ -112,6 +112,11 @@ func (f *fields) requirement(entry *jsondoc.Node) (Requirement, bool) {
 	}
 	r.Optional, _ = f.expect(entry.Get("optional"), jsondoc.Bool).Bool()
 	r.Position = entry.Position()
+	if entry.Get("optional") != nil {
+		r.form = objectWithOptional
+	} else if entry.Kind() == jsondoc.Object {
+		r.form = objectWithoutOptional
+	}
 	return r, true
 }
 

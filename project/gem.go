@@ -15,10 +15,10 @@ type Gem struct {
 	Name     string
 	Version  string // 0.0.0 if it states none
 	Summary  string
-	Dir      string // absolute, or for a built-in Gem its folder in [Options.BuiltIn]
-	Files    fs.FS  // the content of Dir
-	BuiltIn  bool   // whether it ships with Facet
-	Requires []Requirement
+	Dir      string        // absolute, or for a built-in Gem its folder in [Options.BuiltIn]
+	Files    fs.FS         // the content of Dir
+	BuiltIn  bool          // whether it ships with Facet
+	Requires []Requirement // dependencies, then facet.dependencies
 	Modules  Modules
 
 	// Dependencies names the Gems of the resolved set that this one requires
@@ -29,6 +29,8 @@ type Gem struct {
 	Chain []string
 
 	version       version
+	badVersion    string        // as written, if it is not one
+	forO3DE       []Requirement // dependencies, entry by entry
 	needs         engineNeeds
 	uniqueService string
 	gemDirs       []string
@@ -65,15 +67,19 @@ func (g *Gem) read() error {
 		return f.problems
 	}
 	g.version = f.version(root.Get("version"))
-	g.Version = g.version.Original()
+	if g.Version = g.version.Original(); len(f.problems) > 0 {
+		g.badVersion = root.Get("version").Text()
+	}
 	g.Summary, _ = root.Get("summary").Str()
-	g.Requires = f.requirements(root.Get("dependencies"))
+	facet := f.object(root.Get("facet"), "modules", "dependencies")
+	g.forO3DE = f.requirements(root.Get("dependencies"))
+	g.Requires = joined(g.forO3DE, f.requirements(facet.Get("dependencies")))
 	f.warnOfSlips(root, "dependencies", "external_subdirectories", "facet")
 	g.needs = f.engineNeeds(root)
 	g.uniqueService = f.text(root.Get("provided_unique_service"))
 	g.gemDirs = f.folders(root.Get("external_subdirectories"), g.Dir)
 
-	modules := f.object(f.object(root.Get("facet"), "modules").Get("modules"), "runtime", "server", "editor")
+	modules := f.object(facet.Get("modules"), "runtime", "server", "editor")
 	g.Modules = Modules{
 		Runtime: f.module(modules.Get("runtime")),
 		Server:  f.module(modules.Get("server")),

@@ -18,7 +18,7 @@ type Manifest struct {
 	Name    string
 	ID      string
 	Version string
-	Gems    []Requirement // gem_names, then the list in an older project's enabled_gems.cmake
+	Gems    []Requirement // gem_names, an older project's enabled_gems.cmake, then facet.gem_names
 	GemDirs []string      // external_subdirectories, absolute
 
 	Level      string   // facet.level: the level to start with
@@ -28,6 +28,8 @@ type Manifest struct {
 	// are doubtful, and of those that it leaves out.
 	Ship struct{ Include, Exclude []string }
 
+	forO3DE  []Requirement // the lists that O3DE reads, entry by entry
+	cmake    bool          // whether it has a CMakeLists.txt
 	engine   Requirement
 	needs    engineNeeds
 	warnings problem.List
@@ -53,7 +55,7 @@ func Read(dir string) (*Manifest, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &Manifest{Dir: abs}
+	m := &Manifest{Dir: abs, cmake: holdsCMake(abs)}
 	if m.legacy, err = readLegacyList(abs); err != nil {
 		return nil, err
 	}
@@ -75,13 +77,14 @@ func (m *Manifest) parse(data []byte) error {
 	m.Name = f.name(root, "project_name")
 	m.ID = f.text(root.Get("project_id"))
 	m.Version = f.version(root.Get("version")).Original()
-	m.Gems = append(f.requirements(root.Get("gem_names")), m.legacy.requirements(&f)...)
+	m.forO3DE = append(f.requirements(root.Get(gemNames)), m.legacy.requirements(&f)...)
 	m.GemDirs = f.folders(root.Get("external_subdirectories"), m.Dir)
 	f.warnOfSlips(root, "gem_names", "external_subdirectories", "facet")
 	m.engine = f.engineRequirement(root)
 	m.needs = f.engineNeeds(root)
 
-	facet := f.object(root.Get("facet"), "level", "main", "gem_modules", "ship")
+	facet := f.object(root.Get("facet"), "level", "main", "gem_modules", gemNames, "ship")
+	m.Gems = joined(m.forO3DE, f.requirements(facet.Get(gemNames)))
 	m.Level = f.text(facet.Get("level"))
 	m.Main = f.text(facet.Get("main"))
 	m.GemModules = f.texts(facet.Get("gem_modules"))

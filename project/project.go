@@ -30,6 +30,7 @@ const (
 	OptionalGemSkipped problem.Code = "optional_gem_skipped"
 	UniqueService      problem.Code = "unique_service"
 	IncompatibleEngine problem.Code = "incompatible_engine"
+	O3DEBuild          problem.Code = "o3de_build"
 )
 
 // Options say where to look for Gems, beside the folders that the project lists.
@@ -66,7 +67,9 @@ type Project struct {
 	Known   []*Gem  // every Gem found, wanted or not, in the order found
 
 	discovery  problem.List // warnings from finding the engine and the Gems
-	unreadable problem.List // each gem.json that gave no name
+	unreadable []unreadable
+	registered []string        // the Gem folders of the user's O3DE manifest
+	visited    map[string]*Gem // by the identity of its folder
 }
 
 // Open reads the project in dir and finds its Gems. It fails only where the
@@ -78,10 +81,15 @@ func Open(dir string, options Options) (*Project, error) {
 	}
 	p := &Project{Manifest: manifest, UserDir: options.UserDir}
 	registered := p.readRegistered()
+	p.registered = registered.gemDirs
+	known := len(p.unreadable)
 	if p.Engine, err = p.chooseEngine(options.O3DE, registered.engines); err != nil {
 		return nil, err
 	}
-	if err := p.discover(options, registered.gemDirs); err != nil {
+	for i := known; i < len(p.unreadable); i++ {
+		p.unreadable[i].anyGem = p.Engine == nil // otherwise another engine took its place
+	}
+	if err := p.discover(options); err != nil {
 		return nil, err
 	}
 	return p, nil

@@ -209,7 +209,7 @@ func TestEditsChangeNothingElse(t *testing.T) {
 	})
 	m, err := project.Read(root)
 	must(t, err)
-	if last := m.Gems[len(m.Gems)-1]; len(m.Gems) != 8 || last.Name != "G" || last.Position.String() != legacy+":5" {
+	if last := m.Gems[len(m.Gems)-1]; len(m.Gems) != 7 || last.Name != "G" || last.Position.String() != legacy+":5" {
 		t.Errorf("Gems = %v, the last at %v", m.Gems, last.Position)
 	}
 	must(t, errors.Join(m.Enable("C >=3", false), m.Disable("D"), m.Disable("G"),
@@ -219,7 +219,7 @@ func TestEditsChangeNothingElse(t *testing.T) {
 	}
 	for name, want := range map[string]string{
 		"project.json": "\uFEFF{\r\n\t\"project_name\": \"P\",\r\n\t\"mine\" : [1.0,\"\\u00e9\"],\r\n" +
-			"\t\"gem_names\": [\r\n\t\t\"C>=3\",\r\n\t\t\"b\"\r\n\t],\r\n" +
+			"\t\"gem_names\": [\r\n\t\t\"b\",\r\n\t\t\"C>=3\"\r\n\t],\r\n" +
 			"\t\"external_subdirectories\": [\r\n\t\t\"Gems/\\u00c9\"\r\n\t],\r\n" +
 			"\t\"facet\": {\r\n\t\t\"gem_modules\": [\r\n\t\t\t\"example.com/w\"\r\n\t\t]\r\n\t}\r\n}",
 		legacy: "# set(ENABLED_GEMS Old)\r\nset(ENABLED_GEMS\r\n    E # (kept)\r\n    F)\r\n",

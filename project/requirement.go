@@ -35,6 +35,32 @@ type Requirement struct {
 
 	clauses     []func(version) bool
 	preReleases bool // whether a clause asks for one
+	form        entryForm
+}
+
+// An entryForm is how a manifest writes a requirement.
+type entryForm uint8
+
+const (
+	plainText entryForm = iota
+	objectWithOptional
+	objectWithoutOptional
+)
+
+// joined returns lists as one. Neighbours that bound the version of one Gem become
+// one requirement, since that is how a range is written for O3DE.
+func joined(lists ...[]Requirement) (all []Requirement) {
+	for _, r := range slices.Concat(lists...) {
+		if len(all) > 0 {
+			if last := &all[len(all)-1]; last.Name == r.Name && last.Optional == r.Optional && last.Versions != "" && r.Versions != "" {
+				last.Versions += "," + r.Versions
+				last.clauses, last.preReleases = slices.Concat(last.clauses, r.clauses), last.preReleases || r.preReleases
+				continue
+			}
+		}
+		all = append(all, r)
+	}
+	return all
 }
 
 // String returns the name and the versions, as a manifest has them.

@@ -31,21 +31,13 @@ func (p *Project) Resolve() ([]*Gem, problem.List) {
 	unmet := r.meetRequired(roots)
 	skipped := r.meetOptional(roots)
 
-	// A Gem may be missing only because its manifest is unreadable.
-	severity := problem.Warning
-	if len(unmet) > 0 {
-		severity = problem.Error
-	}
-	r.problems = append(r.problems, withSeverity(severity, p.unreadable)...)
+	r.reportUnmet(unmet)
 	if r.solver.exhausted() {
 		r.problems = append(r.problems, &problem.Problem{
 			Position: problem.Position{File: projectFile}, Code: GemConflict,
 			Message: fmt.Sprintf("choosing the Gems' versions took over the limit of %d steps", maxSteps),
 			Cure:    "pin versions in gem_names, or list fewer versions of each Gem",
 		})
-	}
-	for _, d := range unmet {
-		r.problems = append(r.problems, r.explain(d))
 	}
 	for _, d := range skipped {
 		note := r.explain(d)

@@ -20,7 +20,10 @@ func newGemEnableCommand() *cobra.Command {
 		Use:   "enable NAME[VERSIONS] [DIR]",
 		Short: "Add a Gem to the project",
 		Long: `Enable lists a Gem in project.json, in place of any earlier entry for it.
-If the Gem is not found, or conflicts with another, nothing is changed.`,
+If the Gem is not found, or conflicts with another, nothing is changed.
+
+In a project that O3DE also builds, a range of versions takes an entry for each
+clause, and a Gem that O3DE cannot use goes in facet.gem_names, which O3DE ignores.`,
 		Example: `  facet gem enable Weather
   facet gem enable 'Steering>=1.2,<2' examples/arena --optional`,
 		Args: cobra.RangeArgs(1, 2),
@@ -30,13 +33,14 @@ If the Gem is not found, or conflicts with another, nothing is changed.`,
 				return err
 			}
 			before, had := p.Resolve()
+			had = append(had, p.CheckO3DE()...)
 			if err := p.Enable(args[0], optional); err != nil {
 				return err
 			}
 			after, problems := p.Resolve()
 			// A project that is broken in some other way can still be worked on.
-			problems = slices.DeleteFunc(problems, func(now *problem.Problem) bool {
-				return slices.ContainsFunc(had, func(old *problem.Problem) bool { return old.Message == now.Message })
+			problems = slices.DeleteFunc(append(problems, p.CheckO3DE()...), func(now *problem.Problem) bool {
+				return slices.ContainsFunc(had, func(old *problem.Problem) bool { return old.Message == now.Message && old.Severity == now.Severity })
 			})
 			if err := problems.Err(); err != nil {
 				for _, each := range problems {
@@ -53,7 +57,11 @@ If the Gem is not found, or conflicts with another, nothing is changed.`,
 				cmd.PrintErrf("%v: %v\n", each.Severity, each)
 			}
 			fmt.Fprintf(cmd.OutOrStdout(), "Enabled %s.\n", args[0])
+			if p.SharedWithO3DE() && strings.Contains(args[0], "===") {
+				fmt.Fprintln(cmd.OutOrStdout(), `O3DE's CMake cannot read "===", so gem_names has "==" in its place.`)
+			}
 			printGemChange(cmd, "Now active", after, before)
+			printOrderChange(cmd, before, after)
 			return nil
 		},
 	}
@@ -94,6 +102,7 @@ func newGemDisableCommand() *cobra.Command {
 				fmt.Fprintf(cmd.OutOrStdout(), "It stays active because of:\n  %s\n", needed)
 			}
 			printGemChange(cmd, "No longer active", before, after)
+			printOrderChange(cmd, before, after)
 			return nil
 		},
 	}
@@ -111,5 +120,12 @@ func printGemChange(cmd *cobra.Command, heading string, gems, others []*project.
 	}
 	if len(names) > 0 {
 		fmt.Fprintf(cmd.OutOrStdout(), "%s: %s\n", heading, strings.Join(names, ", "))
+	}
+}
+
+// printOrderChange tells of a change that no order of the project's list avoids.
+func printOrderChange(cmd *cobra.Command, before, after []*project.Gem) {
+	if first, second, ok := project.Swapped(before, after); ok {
+		fmt.Fprintf(cmd.OutOrStdout(), "The load order has changed: %s now loads before %s. To keep an order, have the later Gem depend on the earlier.\n", first, second)
 	}
 }

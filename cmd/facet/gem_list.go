@@ -175,6 +175,9 @@ func notActive(p *project.Project, name string) error {
 	if gemNamed(p.Known, name) != nil {
 		return fmt.Errorf("%s is not active, as nothing requires it; enable it with facet gem enable %[1]s", name)
 	}
+	if err := p.Unreadable(name); err != nil {
+		return err
+	}
 	names := make([]string, len(p.Known))
 	for i, g := range p.Known {
 		names[i] = g.Name

@@ -74,6 +74,9 @@ func (s Scaffolder) findGoGem(name string) (*project.Gem, error) {
 			return g, nil
 		}
 	}
+	if err := s.Project.Unreadable(name); err != nil {
+		return nil, err
+	}
 	cure := "make it with facet gem new"
 	if near := nearest.Name(name, known); near != "" {
 		cure = "did you mean " + near + "?"

@@ -67,6 +67,9 @@ func (s Scaffolder) NewGem(ctx context.Context, name string, language Language) 
 		if err == nil && language == Go {
 			err = s.addToLevelTest(c, dir, n.Package+"gem")
 		}
+		if err == nil && s.Project.SharedWithO3DE() {
+			err = c.render(dir, n, [2]string{"CMakeLists.txt", "cmake"})
+		}
 		if err != nil {
 			return err
 		}

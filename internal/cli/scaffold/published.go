@@ -86,7 +86,7 @@ func moduleDir(ctx context.Context, toolchain build.Toolchain, path string) (str
 func (c *change) enableAt(p *project.Project, dir string) (*project.Gem, error) {
 	i := slices.IndexFunc(p.Known, func(g *project.Gem) bool { return g.Dir == dir })
 	if i < 0 {
-		return nil, fmt.Errorf("%s names no Gem; tell its author, or try another version", filepath.Join(dir, "gem.json"))
+		return nil, fmt.Errorf("%s cannot be read, or names no Gem; tell its author, or try another version", filepath.Join(dir, "gem.json"))
 	}
 	g := p.Known[i]
 	if !slices.ContainsFunc(p.Gems, func(r project.Requirement) bool { return r.Name == g.Name }) {

@@ -13,9 +13,11 @@ import (
 
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/internal/format/assets"
+	"github.com/facet-engine/facet/internal/format/prefabdoc"
 	"github.com/facet-engine/facet/internal/host/check"
 	"github.com/facet-engine/facet/internal/host/tools"
 	"github.com/facet-engine/facet/problem"
+	"github.com/facet-engine/facet/project"
 )
 
 // Check resolves the Gems of w.Project and returns all of the project's problems,
@@ -28,7 +30,7 @@ func (w *Workspace) Check(ctx context.Context, builtIn *entity.Registry) (proble
 	var unresolved problem.List
 	w.Gems, unresolved = w.Project.Resolve()
 	c, names, problems := w.checkContent()
-	problems = slices.Concat(unresolved, w.checkImports(), problems)
+	problems = slices.Concat(unresolved, w.Project.CheckO3DE(), w.checkImports(), w.checkLevelFolders(), problems)
 
 	var found problem.List
 	if w.hasCode() {
@@ -41,12 +43,29 @@ func (w *Workspace) Check(ctx context.Context, builtIn *entity.Registry) (proble
 		err = nil // code cannot be expected to build without the Gems that it needs
 	}
 	problems = append(problems, found...)
+	if slices.ContainsFunc(unresolved, isBrokenManifest) {
+		problems = slices.DeleteFunc(problems, mayBeOfMissingGem)
+	}
 	for _, p := range problems {
 		if filepath.IsAbs(p.Position.File) {
 			p.Position.File = w.Project.ShortPath(p.Position.File)
 		}
 	}
 	return problems, len(names), err
+}
+
+// isBrokenManifest reports whether a problem of resolving is a mistake in a file,
+// rather than a requirement that is not met.
+func isBrokenManifest(p *problem.Problem) bool {
+	unmet := []problem.Code{project.MissingGem, project.GemVersion, project.GemConflict, project.GemCycle, project.UniqueService, project.IncompatibleEngine}
+	return p.Severity == problem.Error && !slices.Contains(unmet, p.Code)
+}
+
+// mayBeOfMissingGem reports whether a problem is of something that a Gem could supply.
+func mayBeOfMissingGem(p *problem.Problem) bool {
+	return slices.Contains([]problem.Code{
+		prefabdoc.UnknownType, prefabdoc.MissingSource, prefabdoc.MissingAsset, prefabdoc.MissingService, check.MissingLevel, check.UnjudgedTypes,
+	}, p.Code)
 }
 
 // checkContent checks the settings of each kind of application and the levels

@@ -3,7 +3,10 @@ package workspace
 import (
 	"cmp"
 	"errors"
+	"io/fs"
+	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/facet-engine/facet/internal/format/assets"
 	"github.com/facet-engine/facet/internal/host/check"
@@ -57,6 +60,25 @@ func (w *Workspace) checkLevels(c content) (problems problem.List) {
 		if _, err := c.findLevel(level.Name); err != nil {
 			problems = append(problems, missingLevel(level.Position, err))
 		}
+	}
+	return problems
+}
+
+// checkLevelFolders finds a prefab straight in Levels. O3DE's editor takes a folder
+// with a prefab for one level, and lists nothing below it.
+func (w *Workspace) checkLevelFolders() (problems problem.List) {
+	files := os.DirFS(w.Project.Dir)
+	loose, _ := fs.Glob(files, "Levels/*.prefab") // the patterns are sound
+	below, _ := fs.Glob(files, "Levels/*/*.prefab")
+	if !w.Project.SharedWithO3DE() || len(below) == 0 {
+		return nil
+	}
+	for _, name := range loose {
+		problems = append(problems, &problem.Problem{
+			Position: problem.Position{File: name}, Code: check.HiddenLevels, Severity: problem.Warning,
+			Message: "a prefab straight in Levels hides the other levels from O3DE's editor",
+			Cure:    "move it into the folder " + strings.TrimSuffix(name, ".prefab"),
+		})
 	}
 	return problems
 }

@@ -26,6 +26,7 @@ import (
 const (
 	UnjudgedTypes        problem.Code = "unjudged_types"
 	MissingLevel         problem.Code = "missing_level"
+	HiddenLevels         problem.Code = "hidden_levels"
 	MisplacedType        problem.Code = "misplaced_type"
 	UndeclaredDependency problem.Code = "undeclared_dependency"
 )
