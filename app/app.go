@@ -163,7 +163,7 @@ func spawnLevel(w *entity.World, level prefab.Ref) error {
 		return nil
 	}
 	w.Logger().Debug("spawning the level", "level", level)
-	_, err := level.Spawn(w)
+	_, err := level.Spawn(w, prefab.AsLevel())
 	return err
 }
 

@@ -105,6 +105,16 @@ func (q *Queue) Len() int {
 	return q.waiting.size
 }
 
+// Taken returns the number of jobs that [Queue.Run] has taken and not yet begun.
+// Only the goroutine that calls Run may call it.
+func (q *Queue) Taken() int {
+	n := q.taken.size
+	for _, l := range q.taken.lanes {
+		n -= l.begun()
+	}
+	return n
+}
+
 // Clear discards the waiting jobs, but not those that Run has taken. Any
 // goroutine may call it.
 func (q *Queue) Clear() {
@@ -139,6 +149,7 @@ type stretch struct {
 
 type anyLane interface {
 	len() int
+	begun() int
 	run(end int)
 	reset()
 }
@@ -148,7 +159,8 @@ type lane[J Job] struct {
 	next int
 }
 
-func (l *lane[J]) len() int { return len(l.jobs) }
+func (l *lane[J]) len() int   { return len(l.jobs) }
+func (l *lane[J]) begun() int { return l.next }
 
 func (l *lane[J]) run(end int) {
 	jobs := l.jobs[:min(end, len(l.jobs))]

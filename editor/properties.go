@@ -234,9 +234,9 @@ func (l *level) setPose(n, parent *node, world geom.Transform) error {
 		value      any
 		difference float64
 	}{
-		{"Translate", rounded(want.Translate), old.Translation.Sub(local.Translation).Len()},
-		{"Rotate", rounded(want.Rotate), geom.V3(turn.X, turn.Y, turn.Z).Len()},
-		{"UniformScale", want.UniformScale, math.Abs(old.Scale - local.Scale)},
+		{"Translate", rounded(want.Translate()), old.Translation.Sub(local.Translation).Len()},
+		{"Rotate", rounded(want.Rotate()), geom.V3(turn.X, turn.Y, turn.Z).Len()},
+		{"UniformScale", want.UniformScale(), math.Abs(old.Scale - local.Scale)},
 	} {
 		if part.difference > tolerance {
 			f := transform.Type.Struct().Field(part.name)

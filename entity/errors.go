@@ -3,8 +3,6 @@ package entity
 import (
 	"errors"
 	"fmt"
-	"runtime"
-	"runtime/debug"
 	"strings"
 )
 
@@ -109,50 +107,4 @@ func withGem(t Type, gem string) string {
 		return t.Name()
 	}
 	return fmt.Sprintf("%s (Gem %s)", t.Name(), gem)
-}
-
-// A PanicError is a recovered panic.
-type PanicError struct {
-	Value any
-	Place string // the file and line that panicked
-	Stack []byte
-}
-
-// Recovered returns the value from recover as an error that says where the panic
-// began. Call it from the deferred function that recovered.
-func Recovered(value any) *PanicError {
-	if passedOn, ok := value.(*PanicError); ok {
-		return passedOn // from another goroutine, whose place and stack are the ones that matter
-	}
-	err := &PanicError{Value: value, Stack: debug.Stack()}
-	callers := make([]uintptr, 32)
-	frames := runtime.CallersFrames(callers[:runtime.Callers(0, callers)])
-	for more, panicking := true, false; more && err.Place == ""; {
-		var frame runtime.Frame
-		frame, more = frames.Next()
-		panicking = panicking || frame.Function == "runtime.gopanic"
-		if panicking && !strings.HasPrefix(frame.Function, "runtime.") && !strings.HasPrefix(frame.Function, "internal/") {
-			err.Place = fmt.Sprintf("%s:%d", frame.File, frame.Line)
-		}
-	}
-	return err
-}
-
-func (e *PanicError) Error() string { return fmt.Sprintf("panic at %s: %v", e.Place, e.Value) }
-
-// Unwrap returns the panic's value if that is an error.
-func (e *PanicError) Unwrap() error {
-	err, _ := e.Value.(error)
-	return err
-}
-
-// catch calls f, and returns its panic as an error.
-func catch(f func()) (err error) {
-	defer func() {
-		if value := recover(); value != nil {
-			err = Recovered(value)
-		}
-	}()
-	f()
-	return nil
 }

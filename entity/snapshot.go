@@ -41,6 +41,8 @@ func (w imager) CanCapture() error {
 	}
 }
 
+func (w imager) Jobs() int { return w.handle.queue.Len() + w.handle.queue.Taken() }
+
 func (w imager) Capture(each func(int, Type, any)) (*image.World, []Type) {
 	c := capture{
 		World:     &image.World{Free: slices.Clone(w.records.free), Generations: make([]uint32, w.records.last), Buses: w.captureBuses()},

@@ -38,16 +38,16 @@ func (x *export) survivors() []*draft {
 	// A file written by hand may leave out the transforms that say nothing.
 	for _, d := range slices.Backward(kept[1:]) {
 		if d.isContainer() || d.transform() != nil {
-			d.needTransform().Parent = d.parent.id
+			_ = d.needTransform().PlaceUnder(d.parent.id) // it cannot fail before Init
 			d.parent.needTransform()
 		}
 	}
-	x.root.needTransform().Parent = 0
+	_ = x.root.needTransform().PlaceUnder(0)
 	return kept
 }
 
 func (d *draft) isContainer() bool {
-	return d.container == nil || d.source.Container && idOf(d.source) == d.id
+	return d.container == nil || d.standIn || d.source.Container && idOf(d.source) == d.id
 }
 
 // addMembers records which instance each entity belongs to, unless the prefab
@@ -86,7 +86,7 @@ func (x *export) compile(kept []*draft) {
 	for i, d := range kept {
 		places[d.id-1] = entity.ID(i + 1)
 	}
-	s := &Spawnable{ref: Ref(x.doc.Source), entities: make([]compiled, len(kept))}
+	s := &Spawnable{ref: Ref(x.doc.Source), level: inLevels(x.doc.Source), entities: make([]compiled, len(kept))}
 	rewriters := map[entity.Type]rewriter{}
 	for i, d := range kept {
 		if d.broken {

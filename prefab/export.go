@@ -20,6 +20,8 @@ type export struct {
 	drafts []*draft // by id, from 1
 	root   *draft
 
+	standIns map[*prefabdoc.Instance]*draft
+
 	skipped  problem.List // never fail a load
 	problems problem.List // fail it, if one is an error
 	unknown  map[string]bool
@@ -37,6 +39,7 @@ type draft struct {
 	world      geom.Transform
 	inactive   bool
 	editorOnly bool
+	standIn    bool // a container that the export added
 	broken     bool // a component is missing through an error, so services say nothing
 
 	stored     []entity.Component
@@ -46,7 +49,7 @@ type draft struct {
 
 // export takes the results of loading a prefab.
 func (l *Library) export(doc *prefabdoc.Prefab, err error) *export {
-	x := &export{types: l.types, doc: doc, unknown: map[string]bool{}}
+	x := &export{types: l.types, doc: doc, unknown: map[string]bool{}, standIns: map[*prefabdoc.Instance]*draft{}}
 	if err != nil {
 		x.problems, _ = errors.AsType[problem.List](err)
 		return x
@@ -119,12 +122,10 @@ func (x *export) link() {
 		if d == x.root {
 			continue
 		}
-		d.container = x.root
-		for in := e.Instance; in != nil; in = in.Parent {
-			if c := in.Container; c != nil && c != e && !c.EditorOnly {
-				d.container = x.drafts[c.Index]
-				break
-			}
+		if in := e.Instance; in.Container == e {
+			d.container = x.containerOf(in.Parent)
+		} else {
+			d.container = x.containerOf(in)
 		}
 		d.parent = x.root
 		if e.Parent != nil {
@@ -132,6 +133,22 @@ func (x *export) link() {
 		}
 		d.world = d.parent.world.Mul(e.Local)
 	}
+}
+
+// containerOf returns the container of an instance at run time. One whose own is
+// missing or editor-only gets a stand-in, or [Despawn] would take its entities
+// for those of the prefab around it.
+func (x *export) containerOf(in *prefabdoc.Instance) *draft {
+	switch {
+	case in.Parent == nil:
+		return x.root
+	case in.Container != nil && !in.Container.EditorOnly:
+		return x.drafts[in.Container.Index]
+	case x.standIns[in] == nil:
+		source := &prefabdoc.Entity{Name: in.Source, Position: in.Position}
+		x.standIns[in] = x.add(&draft{name: source.Name, source: source, parent: x.root, container: x.containerOf(in.Parent), standIn: true})
+	}
+	return x.standIns[in]
 }
 
 // build works out an entity's runtime components.

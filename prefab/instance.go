@@ -2,6 +2,7 @@ package prefab
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/facet-engine/facet/entity"
 )
@@ -25,8 +26,8 @@ func (in Instance) Despawn(w *entity.World) {
 
 // Despawn destroys the instance that e belongs to. That is the innermost one,
 // so an entity removes the same entities whether its prefab was spawned alone
-// or placed in a level. If e is not from a prefab, or its container is already
-// gone, only e is destroyed.
+// or placed in a level. If e is not from a prefab, is one of a level's own
+// entities, or its container is already gone, only e is destroyed.
 func Despawn(e entity.Entity) {
 	m := memberType.Get(e)
 	if m != nil && m.Container != 0 {
@@ -36,6 +37,18 @@ func Despawn(e entity.Entity) {
 		Instance{Entities: m.Instance}.Despawn(e.World())
 	}
 	e.Destroy()
+}
+
+// inLevels reports whether a prefab is where O3DE and Facet keep levels.
+func inLevels(source string) bool { return strings.HasPrefix(strings.ToLower(source), "levels/") }
+
+// loosen makes each of a level's own entities belong to no instance.
+func loosen(w *entity.World, ids []entity.ID) {
+	for _, id := range ids[1:] {
+		if m := memberType.Get(w.Entity(id)); m != nil && m.Container == ids[0] {
+			m.Container = 0
+		}
+	}
 }
 
 // A member ties an entity to its instance. An entity that is all of its

@@ -26,6 +26,7 @@ const (
 	setPose
 	setParent
 	setName
+	setLevel
 	setValues
 )
 
@@ -43,6 +44,10 @@ func Under(parent entity.ID) Option { return Option{kind: setParent, parent: par
 
 // Named gives the root another name.
 func Named(name string) Option { return Option{kind: setName, name: name} }
+
+// AsLevel says that the prefab is a level, whose own entities [Despawn] removes
+// one by one. A prefab under the folder Levels counts as one without it.
+func AsLevel() Option { return Option{kind: setLevel} }
 
 // Set calls set with each component of type t, on all of the entities. If there
 // is none, the spawn fails with [entity.ErrNoComponent].
@@ -68,16 +73,18 @@ func (o *Option) apply(w *entity.World, ids []entity.ID) error {
 	root := w.Entity(ids[0])
 	switch o.kind {
 	case setPosition:
-		transform.Type.Get(root).Translate = o.pose.Translation
+		transform.Type.Get(root).PlaceAt(o.pose.Translation)
 	case setPose:
 		transform.Type.Get(root).Place(o.pose)
 	case setParent:
 		if o.parent != 0 && !w.Entity(o.parent).Alive() {
 			return fmt.Errorf("parent %v: %w", o.parent, entity.ErrDestroyed)
 		}
-		transform.Type.Get(root).Parent = o.parent
+		return transform.Type.Get(root).PlaceUnder(o.parent)
 	case setName:
 		root.SetName(o.name)
+	case setLevel:
+		loosen(w, ids)
 	case setValues:
 		return o.set(w, ids)
 	}

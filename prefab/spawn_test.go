@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"testing/fstest"
 
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/geom"
@@ -75,6 +76,31 @@ func TestAnEntityDespawnsItsInnermostInstance(t *testing.T) {
 		_, e := spawn(t, w, squad.load(t, "level"))
 		if prefab.Despawn(e[name]); w.Len() != left {
 			t.Errorf("despawning %s left %d entities, want %d", name, w.Len(), left)
+		}
+	}
+}
+
+func TestDespawnSparesTheLevel(t *testing.T) {
+	const level = `{"Entities": {"Floor": {}, "Coin": {}}, "Instances": {"A": {"Source": "bare"}, "B": {"Source": "hidden"}}}`
+	assets := fstest.MapFS{
+		"Levels/main": {Data: []byte(level)}, "elsewhere": {Data: []byte(level)},
+		"bare": {Data: []byte(`{"Entities": {"Chest": {}, "Lid": {}}}`)},
+		"hidden": {Data: []byte(`{"ContainerEntity": {"Components": {"E": {"$type": "EditorOnlyEntityComponent", "IsEditorOnly": true}}},
+			"Entities": {"Door": {}, "Knob": {}}}`)},
+	}
+	for ref, option := range map[prefab.Ref]prefab.Option{"Levels/main": {}, "elsewhere": prefab.AsLevel()} {
+		for name, want := range map[string]string{"Coin": "Coin", "Lid": "Chest Lid", "Knob": "Door Knob"} {
+			w := newWorld(t)
+			s, err := prefab.NewLibrary(assets, w.Registry(), prefab.Options{}).Load(ref)
+			if err != nil {
+				t.Fatal(err)
+			}
+			_, e := spawn(t, w, s, option)
+			prefab.Despawn(e[name])
+			gone := slices.DeleteFunc([]string{"Floor", "Coin", "Chest", "Lid", "Door", "Knob"}, func(n string) bool { return e[n].Alive() })
+			if got := strings.Join(gone, " "); got != want {
+				t.Errorf("%s: despawning %s removed %s, want %s", ref, name, got, want)
+			}
 		}
 	}
 }

@@ -12,6 +12,7 @@ import (
 // can share it.
 type Spawnable struct {
 	ref      Ref
+	level    bool
 	entities []compiled // the root, then parents before children
 	prefabs  []Ref
 }
@@ -51,6 +52,9 @@ func (s *Spawnable) Spawn(w *entity.World, options ...Option) (Instance, error) 
 func (s *Spawnable) spawn(w *entity.World, ids []entity.ID, options []Option) error {
 	if err := s.create(w, ids); err != nil {
 		return err
+	}
+	if s.level {
+		loosen(w, ids)
 	}
 	for i := range options {
 		if err := options[i].apply(w, ids); err != nil {

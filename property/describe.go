@@ -1,6 +1,7 @@
 package property
 
 import (
+	"encoding"
 	"errors"
 	"fmt"
 	"math"
@@ -13,6 +14,9 @@ import (
 	"github.com/facet-engine/facet/geom"
 )
 
+// MaxDepth is how deeply lists, maps and structs may nest.
+const MaxDepth = 100
+
 // Describe works out the description of t. An error names the field that
 // cannot be described.
 func Describe(t reflect.Type) (*Type, error) {
@@ -23,6 +27,7 @@ func Describe(t reflect.Type) (*Type, error) {
 type describer struct {
 	enclosing []reflect.Type
 	state     bool
+	inValue   bool // it is in a field or an item, and not the component itself
 }
 
 var exactKinds = map[reflect.Type]Kind{
@@ -45,7 +50,9 @@ func (d describer) describe(t reflect.Type) (*Type, error) {
 	if slices.Contains(d.enclosing, t) {
 		return nil, fmt.Errorf("%v contains itself; store a flat list with indexes, or %s", t, leaveOut)
 	}
-	d.enclosing = append(slices.Clip(d.enclosing), t)
+	if d.enclosing = append(slices.Clip(d.enclosing), t); len(d.enclosing) > MaxDepth {
+		return nil, fmt.Errorf("lists, maps and structs nest more than %d deep; flatten them", MaxDepth)
+	}
 	switch t.Kind() {
 	case reflect.Slice, reflect.Array:
 		elem, err := d.describeValue(t.Elem())
@@ -67,11 +74,35 @@ func (d describer) describe(t reflect.Type) (*Type, error) {
 // describeValue describes the type of a field or of an item. It refuses a
 // time.Time or the like, which would be saved as nothing, in silence.
 func (d describer) describeValue(t reflect.Type) (*Type, error) {
-	described, err := d.describe(t)
-	if err == nil && described.Kind == Struct && t.NumField() > 0 && len(described.Fields) == 0 {
+	if t.Kind() == reflect.Struct && t.NumField() > 0 && !slices.ContainsFunc(reflect.VisibleFields(t), reflect.StructField.IsExported) {
 		return nil, fmt.Errorf("%v has no exported fields to store; %s", t, leaveOut)
 	}
-	return described, err
+	d.inValue = true
+	return d.describe(t)
+}
+
+// isValue tells an embedded time.Time or big.Int, which is data, from a mutex or a helper.
+func isValue(t reflect.Type) bool {
+	return reflect.PointerTo(t).Implements(reflect.TypeFor[encoding.TextMarshaler]())
+}
+
+// holdsState reports whether a value of type t has a field that is tagged as state.
+func holdsState(t reflect.Type, seen map[reflect.Type]bool) bool {
+	if seen[t] {
+		return false
+	}
+	seen[t] = true
+	switch t.Kind() {
+	case reflect.Slice, reflect.Array, reflect.Map:
+		return holdsState(t.Elem(), seen)
+	case reflect.Struct:
+		for f := range t.Fields() {
+			if tag := f.Tag.Get("facet"); tag == "state" || tag != "-" && holdsState(f.Type, seen) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func scalarKind(t reflect.Type) Kind {
@@ -159,15 +190,19 @@ func (d describer) describeField(f reflect.StructField) ([]Field, error) {
 	case tag != "" && tag != "state":
 		return nil, fmt.Errorf("unknown tag `facet:%q`; write \"state\" or \"-\"", tag)
 	case !f.IsExported() && !embedded:
-		if tag == "state" {
-			return nil, errors.New("state cannot be saved from an unexported field; export it")
+		if tag == "state" || d.state && f.Name != "_" || holdsState(f.Type, map[reflect.Type]bool{}) {
+			return nil, errors.New("state cannot be saved from an unexported field; export it, or tag it `facet:\"-\"` if it need not be saved")
 		}
 		return nil, nil
 	case tag == "state":
 		d.state = true
 	}
 	if embedded {
-		t, err := d.describe(f.Type)
+		describe := describer.describe
+		if d.state || f.IsExported() && (d.inValue || isValue(f.Type)) {
+			describe = describer.describeValue
+		}
+		t, err := describe(d, f.Type)
 		if err != nil {
 			return nil, err
 		}

@@ -84,6 +84,25 @@ func TestTagsAndEmbeddingShapeTheFields(t *testing.T) {
 	}
 }
 
+// An Opaque has nothing that can be saved.
+type Opaque struct{ _ int }
+
+func nested(depth int) reflect.Type {
+	if depth == 0 {
+		return reflect.TypeFor[int]()
+	}
+	return reflect.SliceOf(nested(depth - 1))
+}
+
+func TestAComponentMayEmbedAHelperWithNothingToSave(t *testing.T) {
+	if got := describe(t, struct {
+		Opaque
+		N int
+	}{}); len(got.Fields) != 1 {
+		t.Errorf("got %v", got.Fields)
+	}
+}
+
 func TestWhatCannotBeStoredIsRefusedWithTheFieldAndTheCure(t *testing.T) {
 	field := func(value any, tag reflect.StructTag) reflect.Type {
 		return reflect.StructOf([]reflect.StructField{
@@ -116,6 +135,21 @@ func TestWhatCannotBeStoredIsRefusedWithTheFieldAndTheCure(t *testing.T) {
 		{reflect.TypeFor[struct {
 			_ int `facet:"state"`
 		}](), "state cannot be saved from an unexported field"},
+		{reflect.TypeFor[struct{ time.Time }](), "field Time: time.Time has no exported fields"},
+		{reflect.TypeFor[struct {
+			Opaque `facet:"state"`
+		}](), "field Opaque: property_test.Opaque has no exported fields"},
+		{field(struct {
+			Opaque
+			Note string
+		}{}, ""), "field F: field Opaque: property_test.Opaque has no exported fields"},
+		{field([]struct{ Shown, hidden int }{}, `facet:"state"`), "field F: field hidden: state cannot be saved"},
+		{reflect.TypeFor[struct {
+			inner []struct {
+				N int `facet:"state"`
+			}
+		}](), "field inner: state cannot be saved"},
+		{nested(property.MaxDepth + 1), "nest more than 100 deep"},
 	} {
 		if _, err := property.Describe(c.goType); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%v: got %v, want %s", c.goType, err, c.want)

@@ -191,13 +191,63 @@ func TestComponentThatFailsStopsTheWorld(t *testing.T) {
 	}
 }
 
-func TestQueueDrainsFirst(t *testing.T) {
+func TestTakeRunsTheWaitingJobsOnceAndRefusesToLeaveAnyOut(t *testing.T) {
 	w := probeWorld(t, nil)
 	must(t, w.Handle().Post(func(*entity.World) {
 		must(t, w.Handle().Post(func(*entity.World) { spawnProbe(t, w, "late") }))
 	}))
+	_, err := snapshot.Take(w)
+	if incomplete, _ := errors.AsType[*snapshot.IncompleteError](err); !errors.Is(err, snapshot.ErrJobsWaiting) || incomplete.Partial == nil || w.Len() != 0 {
+		t.Fatalf("got %v, and %d entities", err, w.Len())
+	}
 	if restored := restore(t, save(t, w), probeWorld(t, nil)); restored.Len() != 1 {
 		t.Fatal("the job is lost")
+	}
+
+	must(t, w.Handle().Post(func(*entity.World) { _, err = snapshot.Take(w) }))
+	must(t, w.Handle().Post(func(*entity.World) {}))
+	if must(t, tick.Step(w, 0)); !errors.Is(err, snapshot.ErrJobsWaiting) {
+		t.Fatalf("with a job behind it, got %v", err)
+	}
+}
+
+func TestTakeRefusesAComponentThatARestoreWouldNotFind(t *testing.T) {
+	twin := entity.DefineData(struct{ Other int }{}, entity.Descriptor{Name: "Twin", UUID: uuid(20)})
+	for _, stranger := range []entity.Type{luggageType, twin} {
+		w := probeWorld(t, nil)
+		e, err := w.Spawn("", stranger.New())
+		must(t, err)
+		if _, err := snapshot.Take(w); !errors.Is(err, snapshot.ErrUnregistered) || !strings.Contains(err.Error(), stranger.Name()) {
+			t.Errorf("got %v", err)
+		}
+		e.Destroy()
+		save(t, w)
+	}
+}
+
+func TestARunningSystemComponentGetsTheTimersThatWereSaved(t *testing.T) {
+	var server entity.Context
+	start := func() *entity.World {
+		return probeWorld(t, func(ctx entity.Context) error {
+			server = ctx
+			tick.Resume(ctx, "close", func() { say(ctx, "close") })
+			tick.After(ctx, "greet", 2*time.Second, func() { say(ctx, "greet") })
+			return nil
+		}, serverType.New())
+	}
+	w := start()
+	tick.After(server, "close", 3*time.Second, func() {})
+	must(t, tick.Step(w, time.Second))
+	data := save(t, w)
+
+	w = start()
+	must(t, tick.Step(w, time.Minute)) // its greeting has fired
+	tick.After(server, "since", time.Second, func() { say(server, "since") })
+	*journal.Get(w) = nil
+	restore(t, data, w)
+	for _, want := range []string{"Server greet", "Server close", ""} {
+		must(t, tick.Step(w, time.Second))
+		expectJournal(t, w, want)
 	}
 }
 

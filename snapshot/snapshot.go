@@ -13,6 +13,7 @@
 package snapshot
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
 
@@ -21,8 +22,23 @@ import (
 	"github.com/facet-engine/facet/internal/image"
 )
 
-// maxDrains bounds how often Take runs a queue whose jobs keep posting more.
-const maxDrains = 16
+// Why [Take] can fail with an [*IncompleteError].
+var (
+	ErrJobsWaiting  = errors.New("jobs wait in the world's queue, and a snapshot cannot hold them")
+	ErrUnregistered = errors.New("the world holds components that a restore would not find")
+)
+
+// An IncompleteError is a world that cannot be saved whole.
+type IncompleteError struct {
+	// Err wraps [ErrJobsWaiting] or [ErrUnregistered], or both.
+	Err error
+	// Partial is all the rest, for a caller that would otherwise lose the world.
+	// It has the unregistered components too, for when their types are registered.
+	Partial *Snapshot
+}
+
+func (e *IncompleteError) Error() string { return e.Err.Error() }
+func (e *IncompleteError) Unwrap() error { return e.Err }
 
 // A Snapshot is one world at one moment. It shares nothing with that world, and
 // can be written and restored any number of times, from any goroutine.
@@ -34,6 +50,8 @@ type Snapshot struct {
 
 	content content
 	file    string // that it was loaded from
+
+	unregistered []string // names of types
 }
 
 // content is what a file holds of one world. Its fields are the file's layout.
@@ -51,24 +69,39 @@ type savedType struct {
 	Values     []byte
 }
 
-// Take copies a world. Call it on the world's goroutine, between ticks: it then
-// runs the jobs in the world's queue first, and those that they post.
+// Take copies a world. Call it on the world's goroutine, between ticks, or from
+// another inside [entity.Handle.Call]. Between ticks it first runs the jobs that
+// wait in the world's queue, which the next tick would have begun with.
 //
-// It also works inside [entity.Handle.Call], from another goroutine. Jobs that
-// were posted after that call are then not part of the snapshot.
+// It fails with an [*IncompleteError] if any job waits after that, or if a
+// component's type is not in the world's registry. The world can go on.
 func Take(w *entity.World) (*Snapshot, error) {
 	access := image.Of[entity.Type, entity.Context](w)
 	if err := access.CanCapture(); err != nil {
 		return nil, err
 	}
 	handle := w.Handle()
-	for round := 0; round < maxDrains && handle.Pending() > 0 && handle.Err() == nil; round++ {
+	if handle.Pending() > 0 && handle.Err() == nil {
 		_ = w.Do(w.RunQueue) // the world keeps the error
 	}
 	if err := handle.Err(); err != nil {
 		return nil, fmt.Errorf("a world that has failed may be half way through a tick, and is not saved: %w", err)
 	}
-	return capture(w)
+	waiting := access.Jobs() // counted now, since what other goroutines post later is not the world's
+	s, err := capture(w)
+	if err != nil {
+		return nil, err
+	}
+	if waiting > 0 {
+		err = fmt.Errorf("%w (%d); save after the next tick, and keep work that goes on in a state field or a timer", ErrJobsWaiting, waiting)
+	}
+	for _, t := range s.unregistered {
+		err = errors.Join(err, fmt.Errorf("%w: register the type %s, by listing it in a module's Components or with Registry.Register", ErrUnregistered, t))
+	}
+	if err != nil {
+		return nil, &IncompleteError{err, s}
+	}
+	return s, nil
 }
 
 // capture copies a world that is at rest, and leaves its queue alone.
@@ -88,6 +121,9 @@ func capture(w *entity.World) (*Snapshot, error) {
 		saved := savedType{UUID: d.UUID, Name: d.Name, Version: d.Version, Shape: shapeOf(t.Struct())}
 		if i < len(values) {
 			saved.Values = values[i].data
+		}
+		if len(saved.Values) > 0 && w.Registry().ByUUID(d.UUID) != t {
+			s.unregistered = append(s.unregistered, d.Name)
 		}
 		s.content.Types = append(s.content.Types, saved)
 	}

@@ -30,7 +30,7 @@ func Every(ctx entity.Context, name string, interval time.Duration, f func()) {
 }
 
 // Resume gives f to the timer of that name in the snapshot being restored. At
-// any other time, or if the timer was not set, it does nothing. Call it from
+// any other time, or if the timer was not set, it starts nothing. Call it from
 // Activate for each timer that the component sets later on.
 func Resume(ctx entity.Context, name string, f func()) {
 	if ctx.Ended() {

@@ -21,8 +21,8 @@ func Position(e entity.Entity) geom.Vec3 { return World(e).Translation }
 
 // Parent returns an entity's parent. It is not alive if there is none.
 func Parent(e entity.Entity) entity.Entity {
-	if t := Type.Get(e); t != nil && t.Parent != 0 {
-		return e.World().Entity(t.Parent)
+	if t := Type.Get(e); t != nil && t.properties.Parent != 0 {
+		return e.World().Entity(t.properties.Parent)
 	}
 	return entity.Entity{}
 }
@@ -67,13 +67,26 @@ func Tree(e entity.Entity) []entity.Entity {
 
 // ActivateTree activates the entities of [Tree], parents first. If one fails,
 // those that it had activated are deactivated again.
+//
+// It puts a tree back as it was, so it passes over the descendants that
+// [DeactivateTree] found inactive. Where e has been active before and is not
+// now, it also passes over those that have never been.
 func ActivateTree(e entity.Entity) error {
 	if !e.Alive() {
 		return e.Activate()
 	}
+	var top state
+	if t := Type.Get(e); t != nil {
+		top = t.state
+	}
+	returning := top.Started && e.State() != entity.Active
+	staysOff := func(member entity.Entity) bool {
+		t := Type.Get(member)
+		return member != e && t != nil && (t.LeftOffBy != 0 && t.LeftOffBy != top.LeftOffBy || returning && !t.Started)
+	}
 	var activated []entity.Entity
 	for _, member := range Tree(e) {
-		if !member.Alive() || member.State() == entity.Active {
+		if !member.Alive() || member.State() == entity.Active || staysOff(member) {
 			continue
 		}
 		if err := member.Activate(); err != nil {
@@ -86,8 +99,18 @@ func ActivateTree(e entity.Entity) error {
 }
 
 // DeactivateTree deactivates the entities of [Tree], parents last. They keep
-// their local poses.
-func DeactivateTree(e entity.Entity) { deactivate(Tree(e)) }
+// their local poses, and [ActivateTree] undoes it.
+func DeactivateTree(e entity.Entity) {
+	tree := Tree(e)
+	if e.State() == entity.Active {
+		for _, member := range tree[1:] {
+			if t := Type.Get(member); member.State() != entity.Active && t.LeftOffBy == 0 {
+				t.LeftOffBy = e.ID()
+			}
+		}
+	}
+	deactivate(tree)
+}
 
 // DestroyTree destroys the entities of [Tree], parents last.
 func DestroyTree(e entity.Entity) {

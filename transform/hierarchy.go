@@ -174,10 +174,10 @@ func (h *hierarchy) propagate(moved *node) {
 		}
 		t, parent := n.transform, n.parent.transform
 		if t.Independent {
-			t.LocalPose = parent.WorldPose.Inverse().Mul(t.WorldPose)
+			t.deriveLocal(parent)
 			continue
 		}
-		t.WorldPose = parent.WorldPose.Mul(t.LocalPose)
+		t.state.World = parent.state.World.Mul(t.state.Local)
 		t.notify()
 		h.pushChildren(n)
 	}

@@ -93,7 +93,7 @@ func TestChainAHundredThousandDeep(t *testing.T) {
 	for i := range chain {
 		chain[i], err = template.Create(f.world)
 		if f.must(err); i > 0 {
-			transform.Type.Get(chain[i]).Parent = chain[i-1].ID()
+			f.must(transform.Type.Get(chain[i]).PlaceUnder(chain[i-1].ID()))
 		}
 	}
 	for _, i := range rand.New(rand.NewPCG(1, 1)).Perm(depth) {

@@ -67,10 +67,10 @@ var ErrCycle = errors.New("an entity would be its own ancestor; choose a parent 
 type requests Component
 
 func (r *requests) Local() geom.Transform { return (*Component)(r).Local() }
-func (r *requests) World() geom.Transform { return r.WorldPose }
-func (r *requests) Position() geom.Vec3   { return r.WorldPose.Translation }
-func (r *requests) Rotation() geom.Quat   { return r.WorldPose.Rotation }
-func (r *requests) ParentID() entity.ID   { return r.Parent }
+func (r *requests) World() geom.Transform { return r.state.World }
+func (r *requests) Position() geom.Vec3   { return r.state.World.Translation }
+func (r *requests) Rotation() geom.Quat   { return r.state.World.Rotation }
+func (r *requests) ParentID() entity.ID   { return r.properties.Parent }
 
 func (r *requests) SetFollowsParent(follows bool) { r.Independent = !follows }
 
@@ -85,35 +85,35 @@ func (r *requests) SetLocal(local geom.Transform) {
 	if parent := t.activeParent(); parent == nil {
 		r.SetWorld(local)
 	} else if r.movable() {
-		t.LocalPose, t.WorldPose = local, parent.WorldPose.Mul(local)
+		t.state.Local, t.state.World = local, parent.state.World.Mul(local)
 		t.changed()
 	}
 }
 
 func (r *requests) SetWorld(world geom.Transform) {
 	if r.movable() {
-		r.WorldPose = world
+		r.state.World = world
 		(*Component)(r).worldChanged()
 	}
 }
 
 func (r *requests) SetPosition(position geom.Vec3) {
 	if r.movable() {
-		r.WorldPose.Translation = position
+		r.state.World.Translation = position
 		(*Component)(r).worldChanged()
 	}
 }
 
 func (r *requests) Move(by geom.Vec3) {
 	if r.movable() {
-		r.WorldPose.Translation = r.WorldPose.Translation.Add(by)
+		r.state.World.Translation = r.state.World.Translation.Add(by)
 		(*Component)(r).worldChanged()
 	}
 }
 
 func (r *requests) SetRotation(rotation geom.Quat) {
 	if r.movable() {
-		r.WorldPose.Rotation = rotation
+		r.state.World.Rotation = rotation
 		(*Component)(r).worldChanged()
 	}
 }
@@ -139,14 +139,16 @@ func (t *Component) setParent(parent entity.ID, keepWorld bool) error {
 	if err := t.checkParent(parent); err != nil {
 		return err
 	}
-	from := t.Parent
-	if !keepWorld {
-		t.WorldPose = t.Local()
+	from := t.properties.Parent
+	if old := t.activeParent(); !keepWorld {
+		t.state.World = t.Local()
+	} else if old != nil && collapsed(old.state.World) && !t.Independent {
+		t.state.World = unscaled(old.state.World).Mul(t.state.Local)
 	}
 	h.unlink(t.node)
-	t.Parent, t.LocalPose, t.LinkOrder, t.HoldsWorld = parent, geom.Transform{}, 0, false
+	t.properties.Parent, t.state.Local, t.LinkOrder, t.HoldsWorld = parent, geom.Transform{}, 0, false
 	if parent != 0 {
-		t.LocalPose, t.HoldsWorld = t.WorldPose, keepWorld
+		t.state.Local, t.HoldsWorld = t.state.World, keepWorld
 		h.link(t.node, parent)
 	}
 	if t.activeParent() != nil {
@@ -181,9 +183,9 @@ func (t *Component) worldChanged() {
 		return
 	}
 	if parent := t.activeParent(); parent != nil {
-		t.LocalPose = parent.WorldPose.Inverse().Mul(t.WorldPose)
+		t.deriveLocal(parent)
 	} else if t.node.parent != nil {
-		t.LocalPose = t.WorldPose
+		t.state.Local = t.state.World
 	}
 	t.changed()
 }
@@ -198,6 +200,6 @@ func (t *Component) changed() {
 
 func (t *Component) notify() {
 	for handler := range NotificationBus.At(t.ctx.World(), t.ctx.ID()) {
-		handler.OnTransformChanged(t.Local(), t.WorldPose)
+		handler.OnTransformChanged(t.Local(), t.state.World)
 	}
 }

@@ -20,22 +20,27 @@ import (
 const Service entity.Service = "TransformService"
 
 // Type is the transform's component type.
-var Type = entity.Define(Component{UniformScale: 1}, entity.Descriptor{
+var Type = entity.Define(Component{properties: properties{UniformScale: 1}}, entity.Descriptor{
 	Name: "TransformComponent", UUID: "{22B10178-39B6-4C12-BB37-77DB45FDD3B6}", Category: "Core",
 	Description: "The entity's position, rotation and scale, and its parent",
 	Provides:    []entity.Service{Service}, Incompatible: []entity.Service{Service},
 })
 
-// A Component is an entity's transform. Its properties are read once, by Init:
-// they say where the entity starts. After that, change it through [Bus].
+// A Component is an entity's transform. A move must reach the entity's children
+// and listeners, so it has methods in place of fields that could be assigned.
 type Component struct {
 	// What moving a root touches comes first, to share a cache line.
-	ctx            entity.Context // from Init
-	node           *node          // nil until the entity has a parent or a child
-	active, static bool
+	ctx    entity.Context // from Init
+	node   *node          // nil until the entity has a parent or a child
+	active bool
+	static bool // IsStatic
 	state
+	properties
+}
 
-	// Parent is also kept up to date afterwards.
+// properties is what a prefab holds of a transform. The pose is where the entity
+// starts. A method of Component hides each field.
+type properties struct {
 	Parent       entity.ID      `name:"Parent Entity" doc:"The entity that this one moves with"`
 	Translate    geom.Vec3      `in:"Transform Data" doc:"Position, relative to the parent"`
 	Rotate       geom.Vec3      `in:"Transform Data" doc:"Degrees about each axis, Z first, relative to the parent"`
@@ -46,12 +51,13 @@ type Component struct {
 
 // state is what a snapshot holds of a transform. Only for that are its fields exported.
 type state struct {
-	WorldPose   geom.Transform `facet:"state"`
-	LocalPose   geom.Transform `facet:"state"` // zero for a root
-	LinkOrder   uint64         `facet:"state"` // orders the children of one parent
-	Started     bool           `facet:"state"` // it has been active
-	HoldsWorld  bool           `facet:"state"` // keep the world pose when the link next takes effect
-	Independent bool           `facet:"state"` // it does not follow its parent
+	World       geom.Transform `facet:"state" name:"WorldPose"`
+	Local       geom.Transform `facet:"state" name:"LocalPose"` // zero for a root
+	LinkOrder   uint64         `facet:"state"`                  // orders the children of one parent
+	LeftOffBy   entity.ID      `facet:"state"`                  // the root of the DeactivateTree that found it inactive
+	Started     bool           `facet:"state"`                  // it has been active
+	HoldsWorld  bool           `facet:"state"`                  // keep the world pose when the link next takes effect
+	Independent bool           `facet:"state"`                  // it does not follow its parent
 }
 
 // An ActivationMode says which pose a child keeps when its link takes effect
@@ -76,63 +82,33 @@ func At(position geom.Vec3) entity.Component { return New(0, geom.At(position)) 
 
 // New returns a transform with a parent, which may be zero, and a local pose.
 func New(parent entity.ID, local geom.Transform) entity.Component {
-	t := Component{Parent: parent}
+	t := Component{properties: properties{Parent: parent}}
 	t.Place(local)
 	return Type.With(t)
-}
-
-// Place sets the local pose that the entity starts with. Call it before Init.
-func (t *Component) Place(local geom.Transform) {
-	t.Translate, t.Rotate, t.UniformScale = local.Translation, geom.Vec3{}, local.Scale
-	if local.Rotation != (geom.Quat{W: 1}) {
-		t.Rotate = local.Rotation.Normalize().EulerDegrees()
-	}
-}
-
-// Local returns the pose relative to the parent. Before Init it is the one that
-// the properties give.
-func (t *Component) Local() geom.Transform {
-	if t.node != nil && t.node.parent != nil {
-		return t.LocalPose
-	}
-	return t.World()
-}
-
-// World returns the pose in the world. Until the entity and its parent have
-// been active together, it equals the local pose.
-func (t *Component) World() geom.Transform {
-	if t.ctx.World() == nil {
-		return t.start()
-	}
-	return t.WorldPose
-}
-
-func (t *Component) start() geom.Transform {
-	return geom.Transform{Translation: t.Translate, Rotation: geom.FromEulerDegrees(t.Rotate), Scale: t.UniformScale}
 }
 
 // Init takes the starting pose and joins the hierarchy. It fails with
 // [ErrCycle] if the parent is the entity or one of its descendants.
 func (t *Component) Init(ctx entity.Context) error {
-	t.ctx, t.node, t.active, t.static = ctx, nil, false, t.IsStatic
+	t.ctx, t.node, t.active, t.static = ctx, nil, false, t.properties.IsStatic
 	if !ctx.Restoring() {
-		t.state = state{WorldPose: t.start()}
-		if t.Parent != 0 {
-			t.LocalPose = t.WorldPose
+		t.state = state{World: t.start()}
+		if t.properties.Parent != 0 {
+			t.state.Local = t.state.World
 		}
 	}
 	h := hierarchies.Get(ctx.World())
-	if t.Parent == 0 && h.nodes[ctx.ID()] == nil {
+	if t.properties.Parent == 0 && h.nodes[ctx.ID()] == nil {
 		return nil
 	}
 	h.join(t)
-	if t.Parent == 0 {
+	if t.properties.Parent == 0 {
 		return nil
 	}
-	if err := t.checkParent(t.Parent); err != nil {
+	if err := t.checkParent(t.properties.Parent); err != nil {
 		return err
 	}
-	h.link(t.node, t.Parent)
+	h.link(t.node, t.properties.Parent)
 	return nil
 }
 
@@ -157,20 +133,20 @@ func (t *Component) Activate(ctx entity.Context) error {
 		return nil
 	}
 	started := t.Started
-	t.Started = true
+	t.Started, t.LeftOffBy = true, 0
 	if t.activeParent() != nil {
-		t.attach(started && t.Mode == KeepWorld)
+		t.attach(started && t.properties.Mode == KeepWorld)
 	}
-	if t.Parent == 0 || t.activeParent() != nil {
+	if t.properties.Parent == 0 || t.activeParent() != nil {
 		t.notify()
 	}
 	for _, child := range t.activeChildren() {
 		if child.active && child.activeParent() == t {
-			child.attach(child.Mode == KeepWorld)
+			child.attach(child.properties.Mode == KeepWorld)
 			child.changed()
 		}
 	}
-	t.announceParent(t.Parent, t.Parent)
+	t.announceParent(t.properties.Parent, t.properties.Parent)
 	return nil
 }
 
@@ -179,9 +155,11 @@ func (t *Component) Deactivate(entity.Context) {
 	t.active = false
 	children := t.activeChildren()
 	for _, child := range children {
-		child.LocalPose, child.HoldsWorld = child.WorldPose, true
+		if !collapsed(t.state.World) { // or the child's own offset and scale would be lost
+			child.state.Local, child.HoldsWorld = child.state.World, true
+		}
 	}
-	for handler := range HierarchyBus.At(t.ctx.World(), t.Parent) {
+	for handler := range HierarchyBus.At(t.ctx.World(), t.properties.Parent) {
 		handler.OnChildRemoved(t.ctx.ID())
 	}
 	for _, child := range children {
@@ -194,10 +172,16 @@ func (t *Component) Deactivate(entity.Context) {
 // attach puts the link with an active parent into effect.
 func (t *Component) attach(keepWorld bool) {
 	parent := t.activeParent()
-	if keepWorld || t.HoldsWorld {
-		t.LocalPose = parent.WorldPose.Inverse().Mul(t.WorldPose)
-	} else {
-		t.WorldPose = parent.WorldPose.Mul(t.LocalPose)
+	switch from := parent.state.World; {
+	case t.HoldsWorld && collapsed(from): // the local pose is a copy of the world pose
+		t.state.Local = unscaled(from).Inverse().Mul(t.state.World)
+		t.state.World = from.Mul(t.state.Local)
+	case t.HoldsWorld:
+		t.state.Local = from.Inverse().Mul(t.state.World)
+	case keepWorld:
+		t.deriveLocal(parent)
+	default:
+		t.state.World = from.Mul(t.state.Local)
 	}
 	t.HoldsWorld = false
 	if h := t.node.hierarchy; t.static && !parent.static && !h.warned {

@@ -12,9 +12,9 @@ import (
 
 func TestWorldIsParentTimesLocalAndScalesMultiply(t *testing.T) {
 	f := setUp(t)
-	parent, err := f.world.Spawn("", transform.Type.With(transform.Component{Translate: along(1), Rotate: geom.V3(0, 0, 90), UniformScale: 2}))
+	parent, err := f.world.Spawn("", transform.New(0, geom.Transform{Translation: along(1), Rotation: geom.FromEulerDegrees(geom.V3(0, 0, 90)), Scale: 2}))
 	f.must(err)
-	child, err := f.world.Spawn("", transform.Type.With(transform.Component{Parent: parent.ID(), Translate: along(1), UniformScale: 3}))
+	child, err := f.world.Spawn("", transform.New(parent.ID(), geom.Transform{Translation: along(1), Rotation: geom.Quat{W: 1}, Scale: 3}))
 	f.must(err)
 	want := geom.Transform{Translation: geom.V3(1, 2, 0), Rotation: f.ask(parent).Rotation(), Scale: 6}
 	if got := f.ask(child).World(); !near(got, want) || transform.Parent(child) != parent || transform.Parent(parent).Alive() {
@@ -130,7 +130,8 @@ func TestLinkTakesEffectOnceBothAreActive(t *testing.T) {
 	f := setUp(t)
 	parent := f.create("", root, 1)
 	keepsLocal, keepsWorld, later := f.spawn("", parent, 10), f.create("", parent, 10), f.create("", parent, 10)
-	transform.Type.Get(keepsWorld).Mode, transform.Type.Get(later).Mode = transform.KeepWorld, transform.KeepWorld
+	transform.Type.Get(keepsWorld).SetMode(transform.KeepWorld)
+	transform.Type.Get(later).SetMode(transform.KeepWorld)
 	grandchild := f.spawn("", keepsLocal, 100)
 	f.must(errors.Join(keepsWorld.Activate(), parent.Activate(), later.Activate()))
 	f.at(keepsLocal, 10, 11)
@@ -177,7 +178,7 @@ func TestCycleInThePropertiesFailsInit(t *testing.T) {
 	f := setUp(t)
 	a := f.create("a", root, 0)
 	b := f.create("b", a, 0)
-	transform.Type.Get(a).Parent = b.ID()
+	f.must(transform.Type.Get(a).PlaceUnder(b.ID()))
 	f.must(a.Init())
 	if err := b.Init(); !errors.Is(err, transform.ErrCycle) {
 		t.Fatalf("got %v", err)
@@ -192,7 +193,7 @@ func TestStaticTransformIgnoresMovesYetFollowsItsParent(t *testing.T) {
 		f.ask(ctx.Entity()).SetLocal(geom.At(along(10)))
 		return nil
 	}}))
-	transform.Type.Get(wall).IsStatic = true
+	transform.Type.Get(wall).SetStatic(true)
 	f.must(wall.Activate())
 	r := f.ask(wall)
 	r.Move(along(1))

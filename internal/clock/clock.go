@@ -13,7 +13,7 @@ import (
 )
 
 var clocks = entity.NewLocal(func(*entity.World) *Clock {
-	return &Clock{timers: map[key]*timer{}, owners: map[entity.Context]*owner{}}
+	return &Clock{timers: map[key]*timer{}, owners: map[entity.Context]*owner{}, callbacks: map[key]func(){}}
 })
 
 // Of returns w's clock.
@@ -32,7 +32,8 @@ type Clock struct {
 	due     []firing
 	spare   []*timer
 
-	expected map[savedKey]expectation // during a restore
+	callbacks map[key]func()           // the latest of each timer of a System component, which a restore leaves running
+	expected  map[savedKey]expectation // during a restore
 }
 
 type key struct {

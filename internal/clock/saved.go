@@ -76,8 +76,8 @@ func (c *Clock) sorted() []*timer {
 }
 
 // BeginRestore sets the time, and offers the saved timers to [Clock.Resume]. A
-// timer that is still set takes its saved deadline, or else keeps the time that
-// it had left.
+// component that goes on running gets its saved timers, and loses those that it
+// has set since. Any other timer keeps the time that it had left.
 func (c *Clock) BeginRestore(s *Saved) {
 	before := c.Now
 	c.Now, c.Delta, c.Frame = s.Now, s.Delta, s.Frame
@@ -86,13 +86,31 @@ func (c *Clock) BeginRestore(s *Saved) {
 	for i, t := range s.Timers {
 		c.expected[savedKey{t.Owner, t.Name}] = expectation{timer: &s.Timers[i]}
 	}
+	for k, f := range c.callbacks { // each has its saved place in the order
+		c.Resume(k.ctx, k.name, f)
+	}
 	for _, t := range c.sorted() {
-		if t.Serial != 0 && !c.Resume(t.ctx, t.name, t.f) {
+		switch {
+		case t.Serial == 0 || c.expected[savedKeyOf(t.key)].claimed:
+		case t.ctx.ID() != 0 && !t.remembered:
+			c.stop(t)
+		default:
 			c.serial++
 			t.Due, t.Serial = add(c.Now, max(t.Due-before, 0)), c.serial
 			heap.Fix(&c.waiting, t.inQueue)
 		}
 	}
+}
+
+// keepCallback notes f if its component would not be activated again by a restore.
+func (c *Clock) keepCallback(k key, f func()) {
+	if _, known := c.callbacks[k]; !known {
+		if component, ok := k.ctx.Component(); !ok || component.Type.Descriptor().Kind != entity.System {
+			return
+		}
+		k.ctx.OnEnd(func() { delete(c.callbacks, k) })
+	}
+	c.callbacks[k] = f
 }
 
 type expectation struct {
@@ -103,10 +121,10 @@ type expectation struct {
 // Resume gives a saved timer its callback, and reports whether there is one by
 // that name. One that had run out stays so.
 func (c *Clock) Resume(ctx entity.Context, name string, f func()) bool {
-	if c.expected == nil {
+	k := key{ctx, name}
+	if c.keepCallback(k, f); c.expected == nil {
 		return false
 	}
-	k := key{ctx, name}
 	e, ok := c.expected[savedKeyOf(k)]
 	if !ok {
 		return false

@@ -104,6 +104,8 @@ func Of[Type, Context, World any](w World) Access[Type, Context] {
 type Access[Type, Context any] interface {
 	// CanCapture returns an error unless the world is at rest.
 	CanCapture() error
+	// Jobs returns the number of jobs that have been posted and not begun.
+	Jobs() int
 	// Capture calls each with a pointer to every component, in the order of
 	// the entities and then of their parts.
 	Capture(each func(index int, t Type, value any)) (*World, []Type)
