@@ -18,46 +18,103 @@ import (
 // checkCompatible finds out beforehand why Go would refuse a plugin, because a
 // refusal names no cause and lasts until the process ends.
 func checkCompatible(path string, plugin *buildinfo.BuildInfo) error {
-	if host, ok := debug.ReadBuildInfo(); ok {
-		if err := compareBuilds(host, plugin); err != nil {
-			return err
-		}
+	host, ok := debug.ReadBuildInfo()
+	if !ok {
+		return nil
 	}
 	var differing []string
-	host := hostHashes()
+	ours := hostHashes()
 	for name, hash := range packageHashes(path) {
-		if other, shared := host[name]; shared && !bytes.Equal(hash, other) {
+		if other, shared := ours[name]; shared && !bytes.Equal(hash, other) {
 			differing = append(differing, name)
 		}
 	}
-	if differing == nil {
+	slices.Sort(differing)
+	cause, fixes := compareBuilds(host, plugin, differing)
+	if cause == "" {
 		return nil
 	}
-	slices.Sort(differing)
-	const most = 3
-	if len(differing) > most {
-		differing = append(differing[:most], fmt.Sprintf("%d more packages", len(differing)-most))
-	}
-	return fmt.Errorf("it was built with another version of %s, or with other compiler flags", strings.Join(differing, ", "))
+	return fmt.Errorf("%s; build the Gem and the launcher together, with facet run or facet build, or run this in the plugin's module: %s",
+		cause, strings.Join(append(fixes, buildCommand(host, plugin, path)), " && "))
 }
 
-func compareBuilds(host, plugin *buildinfo.BuildInfo) error {
+// compareBuilds says how a plugin differs from its host, given the packages whose
+// code differs, or returns "". Fixes are commands that give it the host's modules.
+func compareBuilds(host, plugin *buildinfo.BuildInfo, differing []string) (cause string, fixes []string) {
+	var causes []string
 	if host.GoVersion != plugin.GoVersion {
-		return fmt.Errorf("it was built by %s, and this program by %s", plugin.GoVersion, host.GoVersion)
+		causes, differing = append(causes, fmt.Sprintf("it was built by %s, and this program by %s", plugin.GoVersion, host.GoVersion)), nil
 	}
 	for _, key := range []string{"GOOS", "GOARCH", "-trimpath", "-race"} {
 		if ours, theirs := libfile.Setting(host, key), libfile.Setting(plugin, key); ours != theirs {
-			return fmt.Errorf("it was built with %s=%s, and this program with %s=%s", key, cmp.Or(theirs, "false"), key, cmp.Or(ours, "false"))
+			causes = append(causes, fmt.Sprintf("it was built with %s=%s, and this program with %s=%s", key, cmp.Or(theirs, "false"), key, cmp.Or(ours, "false")))
+			differing = nil // nearly all do
 		}
 	}
-	for _, theirs := range plugin.Deps {
-		for _, ours := range host.Deps {
-			if ours.Path == theirs.Path && ours.Version != theirs.Version {
-				return fmt.Errorf("it was built with %s %s, and this program with %s", ours.Path, theirs.Version, ours.Version)
+	edited := func(m *debug.Module) bool {
+		return slices.ContainsFunc(differing, func(name string) bool { return moduleOf(host, name) == m })
+	}
+	for _, ours := range modulesOf(host) {
+		theirs := moduleOf(plugin, ours.Path)
+		if theirs == nil || theirs.Path != ours.Path || describe(ours) == describe(theirs) {
+			continue
+		}
+		// Two folders may well hold the same code, and a main module has no version to compare.
+		otherVersion := ours.Version != theirs.Version && ours != &host.Main && theirs != &plugin.Main
+		if otherVersion || published(ours) && published(theirs) || edited(ours) {
+			causes = append(causes, fmt.Sprintf("it was built with %s %s, and this program with %s", ours.Path, describe(theirs), describe(ours)))
+			if theirs != &plugin.Main {
+				fixes = append(fixes, requireCommands(ours, theirs)...)
 			}
 		}
 	}
-	return nil
+	if causes == nil && differing != nil {
+		causes = append(causes, describeEdited(host, differing))
+	}
+	return strings.Join(causes, ", and "), fixes
+}
+
+// describeEdited is for packages that differ although their modules' versions do not.
+func describeEdited(host *buildinfo.BuildInfo, differing []string) string {
+	const most = 3
+	names := strings.Join(differing[:min(most, len(differing))], ", ")
+	if len(differing) > most {
+		names += fmt.Sprintf(" and %d more packages", len(differing)-most)
+	}
+	cause := fmt.Sprintf("it was built with another version of %s, or with other compiler flags", names)
+	if m := moduleOf(host, differing[0]); m != nil {
+		cause += fmt.Sprintf(", although both name %s %s", m.Path, describe(m))
+	}
+	return cause
+}
+
+func modulesOf(build *buildinfo.BuildInfo) []*debug.Module {
+	return append([]*debug.Module{&build.Main}, build.Deps...)
+}
+
+// moduleOf returns the module that holds a package, or nil.
+func moduleOf(build *buildinfo.BuildInfo, pkg string) (found *debug.Module) {
+	for _, m := range modulesOf(build) {
+		if m.Path != "" && strings.HasPrefix(pkg+"/", m.Path+"/") && (found == nil || len(m.Path) > len(found.Path)) {
+			found = m
+		}
+	}
+	return found
+}
+
+// published reports whether a module's code came from a version and not a folder.
+func published(m *debug.Module) bool { return cmp.Or(m.Replace, m).Sum != "" }
+
+// describe returns a module's version, with its replacement as go.mod writes that.
+func describe(m *debug.Module) string {
+	switch r := m.Replace; {
+	case r == nil:
+		return m.Version
+	case strings.HasPrefix(r.Version, "v"):
+		return fmt.Sprintf("%s => %s %s", m.Version, r.Path, r.Version)
+	default:
+		return fmt.Sprintf("%s => %s", m.Version, r.Path)
+	}
 }
 
 var hostHashes = sync.OnceValue(func() map[string][]byte {

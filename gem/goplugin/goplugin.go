@@ -46,7 +46,7 @@ func (Loader) Open(path string) (*gem.Library, error) {
 		return nil, err
 	}
 	if err := checkCompatible(path, info); err != nil {
-		return nil, fmt.Errorf("%w: %w; build the Gem and the launcher together, with facet run or facet build", gem.ErrIncompatible, err)
+		return nil, fmt.Errorf("%w: %w", gem.ErrIncompatible, err)
 	}
 	p, err := open(path)
 	if err != nil {

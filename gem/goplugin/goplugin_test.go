@@ -121,7 +121,7 @@ func TestPlugins(t *testing.T) {
 			}
 			return b.write(name, bytes.ReplaceAll(content, []byte(old), []byte(claim)))
 		}
-		version, rebuild := runtime.Version(), "build the Gem and the launcher together"
+		version, rebuild := runtime.Version(), "go build -buildmode=plugin -trimpath -gcflags=all=-dwarf=false -o "+b.dir
 		cases := [][]string{
 			{filepath.Join(b.dir, "gone.so"), "no such file", "build the Gem"},
 			{b.write("text.so", text), "not a dynamic library", "name the Gem's built library"},
@@ -164,12 +164,31 @@ func TestPlugins(t *testing.T) {
 	})
 }
 
-func TestADependencyOfAnotherVersionIsNamed(t *testing.T) {
-	with := func(version string) *debug.BuildInfo {
-		return &debug.BuildInfo{Deps: []*debug.Module{{Path: "example.com/noise", Version: version}}}
+func TestAModuleOfAnotherVersionIsNamedWithItsCure(t *testing.T) {
+	const noise = "example.com/noise"
+	at := func(version string, replace *debug.Module) *debug.BuildInfo {
+		return &debug.BuildInfo{Deps: []*debug.Module{{Path: noise, Version: version, Replace: replace}}}
 	}
-	const want = "it was built with example.com/noise v1.1.0, and this program with v1.0.0"
-	if err := compareBuilds(with("v1.0.0"), with("v1.1.0")); err == nil || err.Error() != want {
-		t.Errorf("got %v", err)
+	fork := func(version string) *debug.Module {
+		return &debug.Module{Path: "example.com/fork", Version: version, Sum: "h1:"}
+	}
+	folder := func(path string) *debug.Module { return &debug.Module{Path: path, Version: "(devel)"} }
+	for _, c := range []struct {
+		host, plugin *debug.BuildInfo
+		differing    []string
+		cause, fix   string
+	}{
+		{at("v1.0.0", nil), at("v1.1.0", nil), nil, "noise v1.1.0, and this program with v1.0.0", "go get example.com/noise@v1.0.0"},
+		{at("v1.0.0", fork("v1.2.0")), at("v1.0.0", fork("v1.3.0")), nil, "fork v1.3.0, and this program with v1.0.0 => example.com/fork v1.2.0", "=example.com/fork@v1.2.0"},
+		{at("v0.0.0", folder("/my noise")), at("v0.0.0", folder("../old")), []string{noise + "/perlin"}, "=> ../old, and this program with v0.0.0 => /my noise", "'example.com/noise=/my noise'"},
+		{at("v1.0.0", nil), at("v1.0.0", folder("../old")), []string{noise}, "=> ../old, and this program with v1.0.0", "-dropreplace"},
+		{at("v1.0.0", nil), &debug.BuildInfo{Main: *folder(noise)}, []string{noise}, "noise (devel), and this program with v1.0.0", ""},
+		{at("v0.0.0", folder("./a")), at("v0.0.0", folder("./a")), []string{noise}, "both name example.com/noise v0.0.0 => ./a", ""},
+		{at("v0.0.0", folder("./a")), at("v0.0.0", folder("../a")), nil, "", ""},
+	} {
+		cause, fixes := compareBuilds(c.host, c.plugin, c.differing)
+		if !strings.Contains(cause, c.cause) || (cause == "") != (c.cause == "") || !strings.Contains(strings.Join(fixes, " && "), c.fix) {
+			t.Errorf("got %q and %q, want %q and %q", cause, fixes, c.cause, c.fix)
+		}
 	}
 }
