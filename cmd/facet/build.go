@@ -23,6 +23,11 @@ func newBuildCommand() *cobra.Command {
 it makes one executable with the levels, settings and assets inside.
 
 Either takes the run-time flags of facet run. GOOS and GOARCH choose the platform.
+
+It stops at a file that may be private: one that is hidden or ignored by git, a key,
+a snapshot, or a link out of the project. List that in facet.ship.include or
+facet.ship.exclude of project.json.
+
 In the output folder, only the files of an earlier build are ever replaced.`,
 		Example: `  facet build . -o dist
   facet build . --monolithic --server -o dist

@@ -63,6 +63,10 @@ func (f *projectFlags) findToEdit(cmd *cobra.Command, dir string) (*project.Proj
 	return f.find(cmd, dir)
 }
 
+func (f *projectFlags) saveGems(p *project.Project) error {
+	return scaffold.Scaffolder{Project: p, Engine: f.options.Engine}.SaveGems()
+}
+
 // lockProject keeps other commands from changing the project until this one ends.
 func lockProject(cmd *cobra.Command, dir string) error {
 	unlock, err := scaffold.Lock(cmd.Context(), dir)

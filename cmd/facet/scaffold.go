@@ -42,14 +42,17 @@ func newSyncCommand() *cobra.Command {
 		Short: "Make go test and gopls work in a project that was just cloned",
 		Long: `Sync unpacks the engine's source to the project's .facet/engine, where its go.mod
 expects it. Run and build do so too. A go.mod that lacks the engine gets it,
-so this also sets up a plain Go module that has no project.json.`,
+so this also sets up a plain Go module that has no project.json.
+
+The go.mod gains those of the engine's libraries that the module's code imports.
+Run it before and after go mod vendor, for a project that builds with no network.`,
 		Example: "  facet sync && go test ./...",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := lockProject(cmd, projectDir(args)); err != nil {
 				return err
 			}
-			dir, result, err := scaffold.Sync(projectDir(args), engine)
+			dir, result, err := scaffold.Sync(cmd.Context(), projectDir(args), engine)
 			if dir == "" {
 				return printTouched(cmd, result, err, "There is nothing to unpack: the project has no go.mod, or one that gets the engine elsewhere.")
 			}

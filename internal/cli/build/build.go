@@ -6,16 +6,15 @@ package build
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/rogpeppe/go-internal/lockedfile"
-
+	"github.com/facet-engine/facet/internal/dirlock"
 	"github.com/facet-engine/facet/internal/host/plan"
 )
 
@@ -35,6 +34,22 @@ type Target struct {
 	// Data, if set, is the path of a data folder's archive, to be embedded.
 	Data string
 }
+
+// Imports returns the packages that the target's generated code may import.
+func (t Target) Imports() []string {
+	imports := []string{t.Entry, EngineModule + "/launch", EngineModule + "/gem/goplugin"}
+	for _, m := range t.Modules {
+		if m.Package != "" {
+			imports = append(imports, m.Package)
+		} else {
+			imports = append(imports, CImports...)
+		}
+	}
+	return imports
+}
+
+// CImports are the packages that a launcher needs for modules in C.
+var CImports = []string{EngineModule + "/gem/cabi", EngineModule + "/gem/cabi/linked"}
 
 // A Launcher is a built [Target].
 type Launcher struct {
@@ -57,6 +72,9 @@ type Builder struct {
 
 	env         goEnv
 	moduleFlags []string
+	overlay     overlay // that every step needs
+	vendorDir   string
+	needsCgo    bool
 	steps       []step
 	cModules    []cModule
 	noPlugins   bool // Monolithic was set for that reason
@@ -64,16 +82,17 @@ type Builder struct {
 
 // Build brings the targets and their libraries up to date.
 func (b *Builder) Build(ctx context.Context, targets ...Target) ([]Launcher, error) {
-	if err := b.prepare(ctx); err != nil {
+	module, err := b.prepare(ctx)
+	if err != nil {
 		return nil, err
 	}
-	unlock, err := lockedfile.MutexAt(b.path("lock")).Lock()
+	unlock, err := b.lock(ctx)
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
 
-	if b.moduleFlags, err = b.prepareModule(targets); err != nil {
+	if err := b.prepareModule(ctx, module, targets); err != nil {
 		return nil, err
 	}
 	b.steps, b.cModules = nil, nil
@@ -116,15 +135,44 @@ func (b *Builder) handOver(launchers []Launcher) error {
 	return nil
 }
 
-func (b *Builder) prepare(ctx context.Context) (err error) {
-	if b.env, err = b.Toolchain.env(ctx); err != nil {
-		return err
+func (b *Builder) prepare(ctx context.Context) (m *GoModule, err error) {
+	if m, b.env, err = b.Toolchain.load(ctx); err != nil {
+		return nil, err
 	}
 	if obstacle := b.env.pluginObstacle(); obstacle != "" && !b.Monolithic {
 		fmt.Fprintf(b.Progress, "%s, so the Gems are linked into one executable.\n", obstacle)
 		b.Monolithic, b.noPlugins = true, true
 	}
-	return writeIfChanged(b.path(".gitignore"), []byte("*\n"))
+	return m, writeIfChanged(b.path(".gitignore"), []byte("*\n"))
+}
+
+// lock waits for the project's other builds. If the last was killed, it removes
+// the launchers and plugins: go would take one that is cut short for up to date.
+func (b *Builder) lock(ctx context.Context) (unlock func(), err error) {
+	release, err := dirlock.Lock(ctx, b.path())
+	if err != nil {
+		return nil, err
+	}
+	busy := b.output("") + ".busy"
+	if isFile(busy) {
+		err = os.RemoveAll(b.output(""))
+	}
+	if err = cmp.Or(err, os.WriteFile(busy, nil, 0o644)); err != nil {
+		release()
+		return nil, err
+	}
+	return func() {
+		if ctx.Err() == nil {
+			_ = os.Remove(busy) // if it stays, the next build links again
+		}
+		release()
+	}, nil
+}
+
+// mayBeStatic reports whether cgo is to be switched off unless a package needs it.
+func (b *Builder) mayBeStatic() bool {
+	return b.Monolithic && os.Getenv("CGO_ENABLED") == "" &&
+		!slices.ContainsFunc([]string{"race", "msan", "asan"}, func(flag string) bool { return b.env.Flags.get(flag) == "true" })
 }
 
 func (b *Builder) path(elements ...string) string {
@@ -181,7 +229,7 @@ func (b *Builder) planLauncher(t Target) (Launcher, error) {
 	}
 	if links.cFlags != nil {
 		s.env, s.cFlags = []string{"CGO_ENABLED=1"}, links.cFlags
-	} else if b.Monolithic && os.Getenv("CGO_ENABLED") == "" {
+	} else if b.mayBeStatic() && !b.needsCgo {
 		s.env = []string{"CGO_ENABLED=0"} // for a static executable
 	}
 	b.steps = append(b.steps, s)
@@ -195,7 +243,7 @@ func (b *Builder) generateLauncher(t Target, dir string, links linkage) ([]strin
 		return nil, err
 	}
 	// An overlay adds files to the project's package without touching its folder.
-	main, added := cmp.Or(t.Main, dir), map[string]string{}
+	main, added := cmp.Or(t.Main, dir), maps.Clone(b.overlay.Replace)
 	if t.Main != "" {
 		added[filepath.Join(main, "facet_link.go")] = linkFile
 	} else if err := generate(filepath.Join(dir, "main.go"), "main", t.Entry); err != nil {
@@ -204,12 +252,8 @@ func (b *Builder) generateLauncher(t Target, dir string, links linkage) ([]strin
 	if t.Data != "" {
 		added[filepath.Join(main, plan.Archive)] = t.Data
 	}
-	overlay, err := json.Marshal(map[string]map[string]string{"Replace": added})
-	if err != nil {
-		return nil, err
-	}
 	overlayFile := filepath.Join(dir, "overlay.json")
-	return []string{"-overlay", overlayFile, main}, writeIfChanged(overlayFile, overlay)
+	return []string{"-overlay", overlayFile, main}, overlay{added}.save(overlayFile)
 }
 
 // planPlugin returns the path that a module's plugin will have.

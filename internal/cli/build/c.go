@@ -103,6 +103,9 @@ func (b *Builder) buildC(ctx context.Context) error {
 			return err
 		}
 		objects, err := b.compileC(ctx, c)
+		if err == nil && c.library == "" && b.sharesExecutable(c) {
+			objects, err = b.isolate(ctx, c, objects)
+		}
 		switch {
 		case err != nil:
 		case c.library != "":

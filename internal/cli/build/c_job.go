@@ -22,6 +22,7 @@ type cJob struct {
 	output      string
 	inputs      []string
 	listsInputs bool     // the compiler says which files it read
+	outputLast  bool     // the output is the last argument, with no -o
 	context     []string // whatever else the output depends on
 
 	warnings string
@@ -89,6 +90,9 @@ func (j *cJob) recipe() (string, error) {
 // compile makes the output, and returns its inputs.
 func (j *cJob) compile(ctx context.Context, work string) ([]string, error) {
 	args := slices.Concat(j.command[1:], []string{"-o", work + ".new"})
+	if j.outputLast {
+		args = slices.Concat(j.command[1:], []string{work + ".new"})
+	}
 	if j.listsInputs {
 		args = append(args, "-MD", "-MT", "object", "-MF", work+".d")
 	}

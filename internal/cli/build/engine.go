@@ -33,6 +33,15 @@ func (e Engine) files() (fs.FS, error) {
 	return files, nil
 }
 
+func (e Engine) module() (*GoModule, fs.FS, error) {
+	files, err := e.files()
+	if err != nil {
+		return nil, nil, err
+	}
+	m, err := readGoModule(files, string(e), "go.mod")
+	return m, files, err
+}
+
 // engineFiles lists the files of the engine's module that a project's build may need.
 func engineFiles(module fs.FS) (names []string, err error) {
 	err = fs.WalkDir(module, ".", func(name string, entry fs.DirEntry, err error) error {

@@ -76,7 +76,7 @@ func TestAFolderThatIsNoCheckoutIsRefused(t *testing.T) {
 }
 
 func TestUsingTheEngine(t *testing.T) {
-	engine := checkout(t, map[string]string{})
+	engine := checkout(t, map[string]string{"gemtest/a.go": `package gemtest; import "example.com/a/x"`})
 	for _, c := range []struct {
 		name, goMod, project string
 		want                 []string
@@ -96,6 +96,9 @@ func TestUsingTheEngine(t *testing.T) {
 				t.Fatal(err)
 			}
 			if err := m.UseEngine(engine, filepath.Join(dir, c.project)); err != nil {
+				t.Fatal(err)
+			}
+			if err := m.RequireImports(engine); err != nil {
 				t.Fatal(err)
 			}
 			mod, sum := m.Format()

@@ -3,7 +3,6 @@ package build
 import (
 	"errors"
 	"fmt"
-	"go/version"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -12,7 +11,6 @@ import (
 
 	"github.com/rogpeppe/go-internal/lockedfile"
 	"golang.org/x/mod/modfile"
-	"golang.org/x/mod/semver"
 )
 
 // unpublished is the version at which a module is required when a replace
@@ -24,12 +22,14 @@ type GoModule struct {
 	Dir  string
 	file *modfile.File
 	sums []string
+	// workFile is the go.work that has been joined, if any.
+	workFile string
 }
 
 // FindGoModule reads the module that dir is in. It returns nil if there is none.
 func FindGoModule(dir string) (*GoModule, error) {
 	for ; ; dir = filepath.Dir(dir) {
-		m, err := readGoModule(os.DirFS(dir), dir)
+		m, err := readGoModule(os.DirFS(dir), dir, "go.mod")
 		switch {
 		case !errors.Is(err, fs.ErrNotExist):
 			return m, err
@@ -39,9 +39,9 @@ func FindGoModule(dir string) (*GoModule, error) {
 	}
 }
 
-func readGoModule(files fs.FS, dir string) (*GoModule, error) {
-	name := filepath.Join(dir, "go.mod")
-	text, err := fs.ReadFile(files, "go.mod")
+func readGoModule(files fs.FS, dir, modFile string) (*GoModule, error) {
+	name := filepath.Join(dir, modFile)
+	text, err := fs.ReadFile(files, modFile)
 	if err != nil {
 		return nil, err
 	}
@@ -52,12 +52,21 @@ func readGoModule(files fs.FS, dir string) (*GoModule, error) {
 	if file.Module == nil {
 		return nil, fmt.Errorf("%s names no module; add a line such as: module example.com/game", name)
 	}
-	sums, err := fs.ReadFile(files, "go.sum")
+	sums, err := fs.ReadFile(files, strings.TrimSuffix(modFile, ".mod")+".sum")
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	lines := strings.FieldsFunc(string(sums), func(r rune) bool { return r == '\n' || r == '\r' })
-	return &GoModule{Dir: dir, file: file, sums: lines}, nil
+	return &GoModule{Dir: dir, file: file, sums: splitLines(sums)}, nil
+}
+
+func splitLines(text []byte) []string {
+	return strings.FieldsFunc(string(text), func(r rune) bool { return r == '\n' || r == '\r' })
+}
+
+func (m *GoModule) clone() (*GoModule, error) {
+	mod, _ := m.Format()
+	file, err := modfile.Parse(filepath.Join(m.Dir, "go.mod"), mod, nil)
+	return &GoModule{Dir: m.Dir, file: file, sums: slices.Clone(m.sums), workFile: m.workFile}, err
 }
 
 // NewGoModule returns an empty module, which is not yet on disk.
@@ -72,7 +81,19 @@ func (m *GoModule) Path() string { return m.file.Module.Mod.Path }
 
 // Requires reports whether the module is, or lists, the one with that path.
 func (m *GoModule) Requires(path string) bool {
-	return m.Path() == path || slices.ContainsFunc(m.file.Require, func(r *modfile.Require) bool { return r.Mod.Path == path })
+	return m.Path() == path || m.versionOf(path) != ""
+}
+
+// versionOf returns the version at which a module is required, or "".
+func (m *GoModule) versionOf(path string) string {
+	if i := slices.IndexFunc(m.file.Require, func(r *modfile.Require) bool { return r.Mod.Path == path }); i >= 0 {
+		return m.file.Require[i].Mod.Version
+	}
+	return ""
+}
+
+func (m *GoModule) replaces(path string) bool {
+	return slices.ContainsFunc(m.file.Replace, func(r *modfile.Replace) bool { return r.Old.Path == path })
 }
 
 // Format returns the content of go.mod and of go.sum.
@@ -100,29 +121,21 @@ func (m *GoModule) unpackedEngine() (dir string, ok bool) {
 	})
 }
 
-// HasEngine reports whether the module says where the engine is.
-func (m *GoModule) HasEngine() bool {
-	_, ok := m.unpackedEngine()
-	return ok
+// HasOwnEngine reports whether the module gets the engine otherwise than from facet.
+func (m *GoModule) HasOwnEngine() bool {
+	dir, ok := m.unpackedEngine()
+	return ok && dir == ""
 }
 
-// UseEngine adds to the module all that the engine's packages need. Unless the
-// module already says where the engine is, that is in the project's [WorkDir].
+// UseEngine has the module require the engine. Unless it already says where that
+// is, it is in the project's [WorkDir].
 func (m *GoModule) UseEngine(e Engine, projectDir string) error {
-	files, err := e.files()
-	if err != nil {
-		return err
-	}
-	engine, err := readGoModule(files, string(e))
+	engine, _, err := e.module()
 	if err != nil || m.Path() == EngineModule {
 		return err
 	}
-	if m.file.Go == nil || version.Compare("go"+m.file.Go.Version, "go"+engine.file.Go.Version) < 0 {
-		if err := m.file.AddGoStmt(engine.file.Go.Version); err != nil {
-			return err
-		}
-	}
-	if !m.HasEngine() {
+	m.raiseGo(engine.file.Go)
+	if _, ok := m.unpackedEngine(); !ok {
 		if err := m.useFolder(EngineModule, filepath.Join(projectDir, WorkDir, engineDir)); err != nil {
 			return err
 		}
@@ -130,42 +143,7 @@ func (m *GoModule) UseEngine(e Engine, projectDir string) error {
 	if !m.Requires(EngineModule) {
 		m.file.AddNewRequire(EngineModule, unpublished, false)
 	}
-	m.absorb(engine)
 	return nil
-}
-
-// useFolder has the module take another from a folder.
-func (m *GoModule) useFolder(module, dir string) error {
-	if inside, err := filepath.Rel(m.Dir, dir); err == nil {
-		if dir = filepath.ToSlash(inside); !modfile.IsDirectoryPath(dir) {
-			dir = "./" + dir
-		}
-	}
-	if !m.Requires(module) {
-		m.file.AddNewRequire(module, unpublished, false)
-	}
-	return m.file.AddReplace(module, "", dir, "")
-}
-
-// absorb takes on another module's requirements and checksums, keeping the
-// later of two versions. The go command wants both before it builds that
-// module's packages.
-func (m *GoModule) absorb(other *GoModule) {
-	var all []*modfile.Require
-	for _, r := range m.file.Require {
-		all = append(all, &modfile.Require{Mod: r.Mod, Indirect: r.Indirect})
-	}
-	for _, r := range other.file.Require {
-		switch i := slices.IndexFunc(all, func(had *modfile.Require) bool { return had.Mod.Path == r.Mod.Path }); {
-		case r.Mod.Path == m.Path():
-		case i < 0:
-			all = append(all, &modfile.Require{Mod: r.Mod, Indirect: true})
-		case semver.Compare(all[i].Mod.Version, r.Mod.Version) < 0:
-			all[i].Mod.Version = r.Mod.Version
-		}
-	}
-	m.file.SetRequireSeparateIndirect(all)
-	m.sums = slices.Compact(slices.Sorted(slices.Values(append(m.sums, other.sums...))))
 }
 
 // Unpack brings up to date the copy of the engine that the module's go.mod

@@ -136,6 +136,8 @@ func ImportPath(dir string) (string, error) {
 			return path.Join(modfile.ModulePath(text), inside), nil
 		case !errors.Is(err, fs.ErrNotExist):
 			return "", err
+		case filepath.Base(root) == "vendor" && isFile(filepath.Join(root, "modules.txt")):
+			return inside, nil
 		case root == filepath.Dir(root):
 			return "", fmt.Errorf("%s is in no Go module", dir)
 		}

@@ -135,22 +135,22 @@ func (b *Builder) runStep(ctx context.Context, s step) error {
 	toolchain.Env = slices.Concat(toolchain.Env, s.env)
 	// Plugins load only if they and their host agree on -trimpath. Leaving out
 	// DWARF shortens compiling and linking, and asking git would relink on each commit.
-	ldflags := "-ldflags=-w"
+	ldflags := "-ldflags=-w " + b.env.Flags.ldflags()
 	if s.cFlags != nil {
 		ldflags += " '-extldflags=" + strings.Join(s.cFlags, " ") + "'"
 	}
-	flags := slices.Concat([]string{"build"}, b.moduleFlags, []string{"-trimpath", "-buildvcs=false", "-gcflags=all=-dwarf=false", ldflags, "-o", s.output})
-	_, err := toolchain.Go(ctx, slices.Concat(flags, s.args)...)
-	if b.moduleFlags != nil && wantsModuleUpdate(err) { // of the copy, never of the project's own
-		_, err = toolchain.Go(ctx, slices.Concat(flags, []string{"-mod=mod"}, s.args)...)
+	flags := []string{"-trimpath", "-buildvcs=false", strings.TrimSpace(ldflags), "-o", s.output}
+	if b.env.Flags.get("gcflags") == "" {
+		flags = append(flags, "-gcflags=all=-dwarf=false")
 	}
+	_, err := b.goWithModule(ctx, toolchain, "build", slices.Concat(flags, s.args)...)
 	if failure, ok := errors.AsType[*GoError](err); ok {
 		for _, part := range s.parts { // alone, one can tell which module is at fault
 			if err := b.runStep(ctx, part); err != nil {
 				return err
 			}
 		}
-		return s.explain(failure)
+		return b.explain(s, failure)
 	}
 	return err
 }
@@ -174,7 +174,7 @@ var (
 	badDeclaration = regexp.MustCompile(`facetmodule(\d*)\.Gem\b`)
 )
 
-func (s step) explain(failure *GoError) error {
+func (b *Builder) explain(s step, failure *GoError) error {
 	e := &CompileError{
 		What: s.name, Output: strings.TrimSpace(packageHeading.ReplaceAllString(failure.Output, "")),
 		Cure: "Correct that, and try again.",
@@ -197,8 +197,10 @@ func (s step) explain(failure *GoError) error {
 		}
 		return m.problem(failure, fmt.Sprintf("package %s does not declare the module %s", m.Package, m.Name),
 			fmt.Sprintf("add: var Gem = gem.Declare(%q, newModule)", m.Name))
-	case len(s.env) > 0 && strings.Contains(failure.Output, "build constraints exclude all Go files"):
-		e.Cure = "If that package needs cgo, set CGO_ENABLED=1. The executable will then not be static."
+	case !b.env.hasCgo() && strings.Contains(failure.Output, "build constraints exclude all Go files"):
+		e.Cure = "If that package needs cgo, set CGO_ENABLED=1, and name a C compiler for the platform in CC."
+	case b.vendorDir != "" && !packageHeading.MatchString(failure.Output):
+		e.Cure = "If the vendor folder lacks a package, run facet sync and then go mod vendor, on a machine that can download it."
 	}
 	return e
 }

@@ -79,7 +79,10 @@ func (s Scaffolder) NewGem(ctx context.Context, name string, language Language) 
 		if err := s.Project.Enable(name, false); err != nil {
 			return err
 		}
-		return c.save(s.Project.Manifest)
+		if language == C {
+			return s.saveGems(c, build.CImports...)
+		}
+		return s.saveGems(c)
 	})
 }
 

@@ -2,8 +2,6 @@ package scaffold
 
 import (
 	"cmp"
-	"context"
-	"errors"
 	"fmt"
 	"io/fs"
 	"path/filepath"
@@ -11,7 +9,7 @@ import (
 	"golang.org/x/mod/module"
 
 	"github.com/facet-engine/facet/internal/cli/build"
-	"github.com/facet-engine/facet/project"
+	"github.com/facet-engine/facet/internal/cli/workspace"
 )
 
 // NewProject makes a project in dir, which is named after it and need not be
@@ -58,69 +56,6 @@ func NewProject(dir, modulePath string, engine build.Engine) (Result, error) {
 		if m == nil || m.Dir != dir {
 			m = build.NewGoModule(dir, cmp.Or(modulePath, defaultModulePath(name)))
 		}
-		return c.useEngine(m, dir, engine)
+		return c.keepLaunchers(m, dir, engine, workspace.EngineImports(nil))
 	})
-}
-
-// useEngine saves the module with all that the engine needs, and unpacks that.
-func (c *change) useEngine(m *build.GoModule, projectDir string, engine build.Engine) error {
-	if err := m.UseEngine(engine, projectDir); err != nil {
-		return err
-	}
-	mod, sum := m.Format()
-	if err := c.write(filepath.Join(m.Dir, "go.mod"), mod); err != nil {
-		return err
-	}
-	if err := c.write(filepath.Join(m.Dir, "go.sum"), sum); err != nil {
-		return err
-	}
-	_, err := m.Unpack(engine)
-	return err
-}
-
-// prepareForGo sees that the project is in a Go module in which new code and its
-// tests compile. One that is so already is left as it is, since it may be tidy.
-func (c *change) prepareForGo(ctx context.Context, p *project.Manifest, engine build.Engine) (*build.GoModule, error) {
-	m, err := build.FindGoModule(p.Dir)
-	switch {
-	case err != nil:
-		return nil, err
-	case m == nil:
-		m = build.NewGoModule(p.Dir, defaultModulePath(p.Name))
-	case m.HasEngine():
-		if _, err := m.Unpack(engine); err != nil {
-			return nil, err
-		}
-		if _, err := (build.Toolchain{Dir: p.Dir}).Go(ctx, "list", "-deps", build.EngineModule+"/gemtest"); err == nil || ctx.Err() != nil {
-			return m, err
-		}
-	}
-	return m, c.useEngine(m, p.Dir, engine)
-}
-
-// Sync unpacks the engine that the go.mod of a project or a plain Go module
-// names, which it adds there if need be. It returns the engine's folder, or ""
-// if the project has no Go module or gets the engine in its own way. The caller
-// holds the [Lock] of root.
-func Sync(root string, engine build.Engine) (dir string, r Result, err error) {
-	if _, err := project.Read(root); err != nil && (!errors.Is(err, project.NoProject) || !exists(filepath.Join(root, "go.mod"))) {
-		return "", r, err
-	}
-	if root, err = filepath.Abs(root); err != nil {
-		return "", r, err
-	}
-	m, err := build.FindGoModule(root)
-	if m == nil {
-		return "", r, err
-	}
-	r, err = apply(root, func(c *change) (err error) {
-		if !m.HasEngine() {
-			if err := c.useEngine(m, root, engine); err != nil {
-				return err
-			}
-		}
-		dir, err = m.Unpack(engine)
-		return err
-	})
-	return dir, r, err
 }

@@ -2,7 +2,6 @@ package scaffold
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -41,7 +40,11 @@ func (s Scaffolder) AddGem(ctx context.Context, query string, options workspace.
 		if err != nil {
 			return err
 		}
-		if added, err = c.enableAt(p, dir); err != nil {
+		if added, err = enableAt(p, dir); err != nil {
+			return err
+		}
+		s.Project = p
+		if err := s.saveGems(c); err != nil {
 			return err
 		}
 		return c.keepRequired(ctx, p)
@@ -73,17 +76,15 @@ func (s Scaffolder) fetch(ctx context.Context, c *change, path, query string) (s
 }
 
 func moduleDir(ctx context.Context, toolchain build.Toolchain, path string) (string, error) {
-	out, err := toolchain.Go(ctx, "list", "-m", "-json", path)
+	found, err := toolchain.GemModules(ctx, []string{path})
 	if err != nil {
 		return "", fmt.Errorf("%w; name the Gem's module, not a package in it", err)
 	}
-	var listed struct{ Dir string }
-	err = json.Unmarshal(out, &listed)
-	return listed.Dir, err
+	return found[0].Dir, nil
 }
 
 // enableAt enables the Gem in dir, if the project can then be resolved.
-func (c *change) enableAt(p *project.Project, dir string) (*project.Gem, error) {
+func enableAt(p *project.Project, dir string) (*project.Gem, error) {
 	i := slices.IndexFunc(p.Known, func(g *project.Gem) bool { return g.Dir == dir })
 	if i < 0 {
 		return nil, fmt.Errorf("%s cannot be read, or names no Gem; tell its author, or try another version", filepath.Join(dir, "gem.json"))
@@ -103,7 +104,7 @@ func (c *change) enableAt(p *project.Project, dir string) (*project.Gem, error) 
 			return nil, fmt.Errorf("the project would go on using the %s in %s; remove that one first", g.Name, p.ShortPath(other.Dir))
 		}
 	}
-	return g, c.save(p.Manifest)
+	return g, nil
 }
 
 // keepRequired writes a file that imports the published Gems' packages. Only

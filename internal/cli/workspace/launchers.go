@@ -79,6 +79,19 @@ func (w *Workspace) target(r role) (build.Target, error) {
 	return t, err
 }
 
+// EngineImports returns the engine's packages that the launchers of a project with
+// these Gems import, for any command.
+func EngineImports(gems []*project.Gem) []string {
+	imports := []string{build.EngineModule + "/" + toolsRole.entry}
+	modules := []build.Module{editorModule, viewerModule, build.BuiltIn, build.BuiltInEditor}
+	for _, g := range gems {
+		own, _ := build.Modules([]*project.Gem{g}, gem.Editor) // the build reports a failure
+		modules = append(modules, slices.DeleteFunc(own, func(m build.Module) bool { return m.Package != "" && !m.Linked })...)
+	}
+	imports = append(imports, build.Target{Modules: modules, Entry: build.EngineModule + "/" + editorRole.entry}.Imports()...)
+	return slices.Compact(slices.Sorted(slices.Values(imports)))
+}
+
 // standIns returns the facet executable in each role.
 func (w *Workspace) standIns(roles []role) ([]program, error) {
 	self, err := os.Executable()

@@ -8,7 +8,6 @@ import (
 	"io"
 	"io/fs"
 	"slices"
-	"strings"
 
 	"github.com/facet-engine/facet"
 	"github.com/facet-engine/facet/internal/cli/build"
@@ -53,16 +52,15 @@ func moduleDirs(ctx context.Context, m *project.Manifest, engine build.Engine) (
 	if err := unpackEngine(m.Dir, engine); err != nil {
 		return nil, err
 	}
-	toolchain := build.Toolchain{Dir: m.Dir}
-	_, err := toolchain.Go(ctx, append([]string{"mod", "download", "--"}, m.GemModules...)...)
-	var out []byte
-	if err == nil {
-		out, err = toolchain.Go(ctx, append([]string{"list", "-m", "-f", "{{.Dir}}", "--"}, m.GemModules...)...)
-	}
+	modules, err := build.Toolchain{Dir: m.Dir}.GemModules(ctx, m.GemModules)
 	if err != nil {
 		return nil, fmt.Errorf("project.json: gem_modules: %w; add the module again with facet gem add, or take it off the list", err)
 	}
-	return strings.Split(strings.TrimSpace(string(out)), "\n"), nil
+	dirs := make([]string, len(modules))
+	for i, module := range modules {
+		dirs[i] = module.Dir
+	}
+	return dirs, nil
 }
 
 // A Workspace is a project whose Gems are resolved.
@@ -81,6 +79,15 @@ func Open(ctx context.Context, dir string, o Options, log io.Writer) (*Workspace
 		return nil, err
 	}
 	gems, problems := p.Resolve()
+	for _, g := range gems {
+		if !g.BuiltIn && !build.IsWhole(g.Dir) {
+			problems = append(problems, &problem.Problem{
+				Position: problem.Position{File: p.ShortPath(g.Dir)}, Code: build.Failed, Severity: problem.Warning,
+				Message: "go mod vendor copies no assets or settings, so the Gem " + g.Name + " lacks any that it has",
+				Cure:    "run facet sync after it, on a machine that can download the Gem",
+			})
+		}
+	}
 	w := &Workspace{Project: p, Gems: gems, Engine: o.Engine, Log: log}
 	return w, w.report(problems)
 }
