@@ -1,9 +1,9 @@
 // Package app starts, ticks and stops an application: a main world, the
 // modules loaded into it, their system components and a level.
 //
-// A program with a loop of its own needs only [Start], [App.Tick] and
-// [App.Stop]. The facet command does the same through package launch, with a
-// [Config] that it works out from a project's files.
+// A program with a loop of its own needs only [Start], [App.Advance] or
+// [App.Tick], and [App.Stop]. The facet command does the same through package
+// launch, with a [Config] that it works out from a project's files.
 package app
 
 import (
@@ -18,6 +18,7 @@ import (
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/gem"
 	"github.com/facet-engine/facet/prefab"
+	"github.com/facet-engine/facet/snapshot"
 	"github.com/facet-engine/facet/tick"
 	"github.com/facet-engine/facet/transform"
 )
@@ -41,6 +42,11 @@ type Config struct {
 	// NoWorldSystems keeps [entity.WorldSystem] components out of the main
 	// world, for a server whose levels all run in other worlds.
 	NoWorldSystems bool
+	// Pace is what [App.Advance] keeps, as does [App.Run] if it is given none.
+	Pace Pace
+	// AllowLoss lets [App.Restore] drop the saved state that the code has no
+	// place for, and [App.Snapshot] the worlds that have failed or hang.
+	AllowLoss bool
 	// HangTimeout is how long a frame may take before its world is reported as
 	// hung. It is [DefaultHangTimeout] if zero.
 	HangTimeout time.Duration
@@ -59,7 +65,9 @@ type App struct {
 	active  *activeRun    // while Run is ticking the main world
 	lent    []entity.Type // runtime System components that an editor runs for play
 
-	worldCount int // the highest number that has named a world
+	advance    advanceClock
+	worldCount int                  // the highest number that has named a world
+	lost       []*snapshot.Snapshot // the last saved states of worlds that have failed
 
 	mu     sync.RWMutex // lets other goroutines read others
 	others []*hosted

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/facet-engine/facet/entity"
+	"github.com/facet-engine/facet/snapshot"
 	"github.com/facet-engine/facet/tick"
 )
 
@@ -64,6 +65,9 @@ type hosted struct {
 	parked  chan struct{} // closed when its latest goroutine returns
 	turn    chan struct{} // full while that goroutine uses the world, or it is held
 
+	saved    *snapshot.Snapshot // its state when it was last saved or restored
+	finished bool               // it began to close without having failed
+
 	// Other goroutines read these.
 	entities         atomic.Int64
 	frames, overruns atomic.Uint64
@@ -78,6 +82,12 @@ func newHosted(name string, w *entity.World) *hosted {
 // busy reports whether a goroutine of its own has the world.
 func (h *hosted) busy() bool     { return h.parked != nil && !isClosed(h.parked) }
 func (h *hosted) stopping() bool { return isClosed(h.world.Handle().Stopping()) }
+
+// atRest reports whether it is a started world that could run another frame now.
+func (h *hosted) atRest() bool { return h.started && !h.busy() && !h.stopping() }
+
+// failed reports whether an error cut the world's play short. It must not be busy.
+func (h *hosted) failed() bool { return !h.finished && h.world.Handle().Err() != nil }
 
 // frame runs one frame, which is an overrun if it exceeds a budget above zero.
 func (h *hosted) frame(dt, budget time.Duration) error {
@@ -111,6 +121,7 @@ func (h *hosted) close() {
 	if isClosed(h.world.Handle().Done()) {
 		return
 	}
+	h.finished = h.world.Handle().Err() == nil
 	h.beginWork()
 	defer h.endWork()
 	if err := h.world.Close(); err != nil && h.started {

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"runtime/pprof"
@@ -27,6 +28,7 @@ func (a *App) Run(ctx context.Context, p Pace) error {
 	if a.active != nil {
 		return errRunning
 	}
+	p = cmp.Or(p, a.config.Pace)
 	if err := p.Check(); err != nil {
 		return err
 	}
@@ -50,17 +52,19 @@ func (a *App) Run(ctx context.Context, p Pace) error {
 // Tick runs one frame of length dt, a system tick and then a tick: first in the
 // main world, and then in each world from [App.StartWorld]. It returns the main
 // world's failure, if it has one.
-func (a *App) Tick(dt time.Duration) error {
+func (a *App) Tick(dt time.Duration) error { return a.tick(dt, 0) }
+
+func (a *App) tick(dt, budget time.Duration) error {
 	if a.active != nil {
 		return errRunning
 	}
-	if err := a.main.frame(dt, 0); err != nil {
+	if err := a.main.frame(dt, budget); err != nil {
 		return err
 	}
 	for i := 0; i < len(a.others); i++ { //nolint:intrange // a frame may change the list
 		if h := a.others[i]; h.started && !h.busy() {
 			if !h.stopping() {
-				_ = h.frame(dt, 0) // closing it logs the failure
+				_ = h.frame(dt, budget) // closing it logs the failure
 			}
 			if h.stopping() {
 				h.close()

@@ -31,21 +31,25 @@ var WorldAddedBus = entity.NewWorldBus[func(name string, w *entity.World)]("Worl
 // In an editor this is a world for play: it gets the runtime modules' system
 // components, and those for the application run as long as any such world does.
 func (a *App) NewWorld(c WorldConfig) (*entity.World, error) {
-	return a.addWorld(c, false, func(w *entity.World) error { return spawnLevel(w, c.Level) })
+	h, err := a.addWorld(c, false, func(w *entity.World) error { return spawnLevel(w, c.Level) })
+	if err != nil {
+		return nil, err
+	}
+	return h.world, nil
 }
 
 // StartWorld is [App.NewWorld] for a world that the application ticks, from now
 // on. End it with [entity.Handle.Stop]. A failure ends that world alone: it is
 // logged, and kept in the handle.
 func (a *App) StartWorld(c WorldConfig) (*entity.Handle, error) {
-	w, err := a.addWorld(c, true, func(w *entity.World) error { return spawnLevel(w, c.Level) })
+	h, err := a.addWorld(c, true, func(w *entity.World) error { return spawnLevel(w, c.Level) })
 	if err != nil {
 		return nil, err
 	}
-	return w.Handle(), nil
+	return h.world.Handle(), nil
 }
 
-func (a *App) addWorld(c WorldConfig, started bool, fill func(*entity.World) error) (*entity.World, error) {
+func (a *App) addWorld(c WorldConfig, started bool, fill func(*entity.World) error) (*hosted, error) {
 	if a.main.stopping() {
 		return nil, entity.ErrWorldEnded
 	}
@@ -86,7 +90,7 @@ func (a *App) addWorld(c WorldConfig, started bool, fill func(*entity.World) err
 	h.started = started
 	h.entities.Store(int64(w.Len()))
 	a.launch(h)
-	return w, nil
+	return h, nil
 }
 
 // runtimeSystems returns the system components of one kind that a level needs.
@@ -125,7 +129,11 @@ func (a *App) forgetClosed() { a.forget(nil) }
 func (a *App) forget(ended *hosted) {
 	a.mu.Lock()
 	a.others = slices.DeleteFunc(a.others, func(h *hosted) bool {
-		return !h.busy() && (h == ended || isClosed(h.world.Handle().Done()))
+		over := !h.busy() && (h == ended || isClosed(h.world.Handle().Done()))
+		if over && h.saved != nil && h.failed() {
+			a.lost = append(a.lost, h.saved)
+		}
+		return over
 	})
 	a.mu.Unlock()
 	if len(a.others) > 0 || a.lent == nil {

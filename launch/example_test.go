@@ -12,13 +12,14 @@ import (
 // compiled here and not run.
 func ExampleMainLoop() {
 	launch.MainLoop(func(ctx context.Context, a *app.App) error {
-		frames := time.NewTicker(app.DefaultStep) // a window library would wait for the display
-		defer frames.Stop()
-		for ctx.Err() == nil {
-			if err := a.Tick(app.DefaultStep); err != nil {
+		display := time.NewTicker(app.DefaultStep) // a window library would wait for the display
+		defer display.Stop()
+		for last := time.Now(); ctx.Err() == nil; {
+			now := <-display.C
+			if _, err := a.Advance(now.Sub(last)); err != nil {
 				return err
 			}
-			<-frames.C
+			last = now // and draw the world here
 		}
 		return nil
 	})

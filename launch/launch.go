@@ -4,7 +4,8 @@
 // never import this package. One that needs its own main, such as for a window
 // library that owns the loop, names it in project.json as "facet": {"main":
 // "./cmd/game"}, calls [Main] or [MainLoop] there, and is still built with
-// facet run and facet build.
+// facet run and facet build. That main is the client's. A dedicated server has
+// the generated one, unless "server_main" names another.
 package launch
 
 import (
@@ -38,9 +39,15 @@ func Link(p Program) { launcher.Linked = launcher.Program(p) }
 func Main() { MainLoop(nil) }
 
 // MainLoop is [Main] with the caller's loop in place of [app.App.Run]. The loop
-// runs on the calling goroutine. It should call [app.App.Tick] for each frame,
-// and return when ctx ends, which it does on an interrupt, when the main world
-// is asked to stop, and after the frames that --frames asks for.
+// runs on the calling goroutine. It should call [app.App.Advance] on each turn,
+// which keeps the pace that the flags ask for. It should return when ctx ends,
+// which it does on an interrupt, when the main world is asked to stop, and after
+// the frames that --frames asks for.
+//
+// A loop may call [app.App.Tick] instead. The run then ends with an error if its
+// frames go against a --rate or --variable-step that was given.
+//
+// --save is carried out even if the loop returns an error or panics.
 func MainLoop(loop func(ctx context.Context, a *app.App) error) {
 	os.Exit(launcher.Main(launcher.Linked, os.Args[1:], loop))
 }

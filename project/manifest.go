@@ -22,7 +22,8 @@ type Manifest struct {
 	GemDirs []string      // external_subdirectories, absolute
 
 	Level      string   // facet.level: the level to start with
-	Main       string   // facet.main: the project's own main package
+	Main       string   // facet.main: the client's own main package
+	ServerMain string   // facet.server_main: the dedicated server's
 	GemModules []string // facet.gem_modules: Go modules that hold Gems
 	// Ship is facet.ship: patterns of the files that a build ships although they
 	// are doubtful, and of those that it leaves out.
@@ -83,10 +84,11 @@ func (m *Manifest) parse(data []byte) error {
 	m.engine = f.engineRequirement(root)
 	m.needs = f.engineNeeds(root)
 
-	facet := f.object(root.Get("facet"), "level", "main", "gem_modules", gemNames, "ship")
+	facet := f.object(root.Get("facet"), "level", "main", "server_main", "gem_modules", gemNames, "ship")
 	m.Gems = joined(m.forO3DE, f.requirements(facet.Get(gemNames)))
 	m.Level = f.text(facet.Get("level"))
 	m.Main = f.text(facet.Get("main"))
+	m.ServerMain = f.text(facet.Get("server_main"))
 	m.GemModules = f.texts(facet.Get("gem_modules"))
 	ship := f.object(facet.Get("ship"), "include", "exclude")
 	m.Ship.Include, m.Ship.Exclude = f.texts(ship.Get("include")), f.texts(ship.Get("exclude"))

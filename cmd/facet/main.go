@@ -9,12 +9,12 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/facet-engine/facet/internal/cli/workspace"
 	"github.com/facet-engine/facet/internal/host/launcher"
+	"github.com/facet-engine/facet/internal/host/shutdown"
 )
 
 func main() { os.Exit(execute(os.Args[1:])) }
@@ -38,7 +38,7 @@ func execute(args []string) int {
 	if code, ok := standIn(args); ok {
 		return code
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := signal.NotifyContext(context.Background(), shutdown.Signals()...)
 	defer stop()
 	root, understood := newRootCommand(), false
 	root.PersistentPreRun = func(*cobra.Command, []string) { understood = true }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -49,6 +50,17 @@ func (f *runtimeFlags) define(cmd *cobra.Command) {
 		}
 	})
 	cmd.Flags().AddFlagSet(set)
+}
+
+// settingsFiles returns the files that --regset-file names.
+func (f *runtimeFlags) settingsFiles() (files []string) {
+	for _, arg := range f.args {
+		if value, ok := strings.CutPrefix(arg, "--regset-file="); ok {
+			file, _, _ := strings.Cut(value, "::")
+			files = append(files, file)
+		}
+	}
+	return files
 }
 
 type passedOn struct {
@@ -96,6 +108,9 @@ It keeps real time until Ctrl-C, unless --frames is given. Logs go to standard e
 			if watch && cmd.Flags().Changed("frames") {
 				return errors.New("--watch keeps real time; leave out --frames")
 			}
+			if watch && slices.Contains(runtime.settingsFiles(), "-") {
+				return errors.New("--watch reads the settings for each reload, and standard input only lasts for one; give --regset-file a file")
+			}
 			return runtime.Check()
 		},
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
@@ -108,6 +123,7 @@ It keeps real time until Ctrl-C, unless --frames is given. Logs go to standard e
 			defer func() { err = errors.Join(err, request.Page.Close()) }()
 			job := workspace.Job{
 				Dir: projectDir(own), Options: project.options, Log: cmd.ErrOrStderr(),
+				Kind: request.Kind, Save: runtime.Save, Reads: runtime.settingsFiles(),
 				Prepare: func(ctx context.Context, w *workspace.Workspace) (*workspace.Run, error) {
 					request.Monolithic = variant.monolithic || watch && w.RebuildsFasterLinked()
 					return w.Prepare(ctx, request)

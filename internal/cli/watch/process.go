@@ -11,8 +11,12 @@ import (
 	"github.com/facet-engine/facet/internal/host/handover"
 )
 
-// patience is how long a launcher may take to answer or to exit.
-const patience = 20 * time.Second
+const (
+	// patience is how long a launcher may take to answer or to exit.
+	patience = 20 * time.Second
+	// writingPatience takes its place while the launcher writes a snapshot.
+	writingPatience = 10 * time.Minute
+)
 
 // errEnded is a launcher that exited instead of answering. It has printed why.
 var errEnded = errors.New("the launcher ended")
@@ -26,6 +30,8 @@ type process struct {
 	link   *handover.Link
 	exited chan struct{}
 	err    error // set before exited is closed
+	// finished says that it has carried out --save. It is known once stop has returned.
+	finished bool
 }
 
 // startProcess starts a version, and returns once its modules are loaded.
@@ -62,28 +68,42 @@ func (s *session) startProcess(v Version) (*process, error) {
 	return p, nil
 }
 
-// receive waits for the next message. If none comes, the process is gone when it returns.
+// receive waits for the next answer. If none comes, the process is gone when it returns.
 func (p *process) receive() (handover.Message, error) {
-	select {
-	case m, ok := <-p.link.Received:
-		if !ok {
-			p.stop()
-			return m, errEnded
+	for limit, received := patience, p.link.Received; ; {
+		var exited chan struct{}
+		if received == nil { // only now is it sure that no message is left
+			exited = p.exited
 		}
-		return m, nil
-	case <-time.After(patience):
-		p.kill()
-		return handover.Message{}, fmt.Errorf("the launcher did not answer in %v, and was killed", patience)
+		select {
+		case m, ok := <-received:
+			switch {
+			case !ok:
+				received, limit = nil, patience
+			case m.Kind == handover.Writing:
+				limit = writingPatience
+			case m.Kind == handover.Finished:
+				p.finished, limit = true, patience
+			default:
+				return m, nil
+			}
+		case <-exited:
+			p.link.Close()
+			return handover.Message{}, errEnded
+		case <-time.After(limit):
+			p.kill()
+			return handover.Message{}, fmt.Errorf("the launcher did not answer in %v, and was killed", limit)
+		}
 	}
 }
 
-// stop has the process end in order, which it does when it loses its supervisor.
+// stop has the process end in order, if it has not ended.
 func (p *process) stop() {
-	p.link.Close()
-	select {
-	case <-p.exited:
-	case <-time.After(patience):
-		p.kill()
+	p.link.Send(handover.Message{Kind: handover.Stop})
+	for {
+		if _, gone := p.receive(); gone != nil {
+			return
+		}
 	}
 }
 

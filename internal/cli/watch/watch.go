@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/facet-engine/facet/internal/host/handover"
+	"github.com/facet-engine/facet/internal/host/savefile"
 )
 
 // A Version is one build of the application. It does not change when a later
@@ -27,12 +28,15 @@ type Version interface {
 // A Supervisor runs the latest version that works.
 type Supervisor struct {
 	// Build makes a version from the files as they are. It calls watch with each
-	// folder that they are in, before it reads them.
-	Build func(ctx context.Context, watch func(dir string) error) (Version, error)
+	// input as soon as it knows of it.
+	Build func(ctx context.Context, watch func(...Input) error) (Version, error)
 	// Matters says which files call for a new version.
 	Matters func(path string) bool
 	// Stateless restarts the launcher without a snapshot.
 	Stateless bool
+	// Save is the file that the launchers save to as they end, if there is one.
+	// If the last has not, the latest snapshot goes there.
+	Save string
 	// Log is told of each reload, and Report of each error.
 	Log    io.Writer
 	Report func(error)
@@ -46,6 +50,7 @@ type session struct {
 	version  Version  // the latest that has run; nil at first
 	process  *process // nil while none is running
 	snapshot string   // the latest; empty if there is none
+	outdated bool     // a launcher has since saved a later state
 }
 
 // Run supervises until ctx ends or the application ends by itself without an
@@ -56,10 +61,15 @@ func (s *Supervisor) Run(ctx context.Context) (err error) {
 		return err
 	}
 	defer os.RemoveAll(run.dir)
+	defer func() {
+		if failure := run.saveHeldState(); failure != nil {
+			err = failure // the launcher has printed its own
+		}
+	}()
 	if run.files, err = newWatcher(s.Matters); err != nil {
 		return err
 	}
-	defer run.files.Close()
+	defer run.files.close()
 	defer func() { run.replaceVersion(nil) }()
 
 	for run.reload(ctx); ; {
@@ -72,27 +82,48 @@ func (s *Supervisor) Run(ctx context.Context) (err error) {
 			if run.process == nil {
 				return ctx.Err()
 			}
-			run.process.stop()
-			return run.process.err
+			return run.release()
 		case <-run.files.changed:
 			run.reload(ctx)
 		case <-exited:
-			run.process.link.Close()
-			if run.process.err == nil || ctx.Err() != nil {
-				return run.process.err
+			if err := run.release(); err == nil || ctx.Err() != nil {
+				return err
 			}
-			run.process = nil
 			run.failed(errEnded)
 		}
 	}
 }
 
+// release ends the running launcher, and returns the error from waiting for it.
+func (s *session) release() error {
+	p := s.process
+	p.stop()
+	s.process, s.outdated = nil, s.outdated || p.finished
+	return p.err
+}
+
+// saveHeldState carries out --save for a launcher that could not.
+func (s *session) saveHeldState() error {
+	if s.Save == "" || s.snapshot == "" || s.outdated {
+		return nil
+	}
+	data, err := os.ReadFile(s.snapshot)
+	if err != nil {
+		return err
+	}
+	kept, err := savefile.Write(s.Save, data, "")
+	if kept != "" {
+		fmt.Fprintf(s.Log, "What %s held has been kept as %s.\n", s.Save, kept)
+	}
+	if err == nil {
+		fmt.Fprintf(s.Log, "The game did not save, so %s has its state as of the last reload.\n", s.Save)
+	}
+	return err
+}
+
 func (s *session) reload(ctx context.Context) {
 	began := time.Now()
-	next, err := s.Build(ctx, func(dir string) error {
-		_, err := s.files.addTree(dir + string(filepath.Separator)) // the separator follows a link
-		return err
-	})
+	next, err := s.Build(ctx, s.files.add)
 	if err != nil {
 		if ctx.Err() == nil {
 			s.failed(err)
@@ -172,14 +203,13 @@ func (s *session) retire() error {
 	case err != nil && s.process.err == nil:
 		return errOver
 	case err != nil:
-		s.Report(fmt.Errorf("%w; going on from the state of the last reload", err))
+		s.Report(fmt.Errorf("%w; going on from the state of the last reload, if there was one", err))
 	case answer.Kind == handover.Refused:
 		return errors.New(answer.Reason)
 	default:
-		s.snapshot = request.Snapshot
-		s.process.stop()
+		s.snapshot, s.outdated = request.Snapshot, false
 	}
-	s.process = nil
+	_ = s.release() // it has said why, if it failed
 	return nil
 }
 

@@ -123,8 +123,8 @@ func newRig(t *testing.T, first string, flags ...string) *rig {
 	reader, writer := io.Pipe()
 	r.lines = bufio.NewScanner(reader)
 	s := watch.Supervisor{Matters: watch.IsCodeOrData, Log: writer, Report: func(error) {}}
-	s.Build = func(_ context.Context, watchDir func(string) error) (watch.Version, error) {
-		watchErr := watchDir(root)
+	s.Build = func(_ context.Context, add func(...watch.Input) error) (watch.Version, error) {
+		watchErr := add(watch.Input{Path: root})
 		name, err := os.ReadFile(filepath.Join(r.dir, "code.go"))
 		if string(name) == "bad-build" {
 			err = errors.New("does not compile")

@@ -10,9 +10,11 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/facet-engine/facet/gem"
 	"github.com/facet-engine/facet/internal/cli/watch"
 	"github.com/facet-engine/facet/internal/host/launcher"
 	"github.com/facet-engine/facet/internal/host/plan"
+	"github.com/facet-engine/facet/internal/host/shutdown"
 	"github.com/facet-engine/facet/project"
 )
 
@@ -23,6 +25,11 @@ type Job struct {
 	Log     io.Writer
 	// Editing has Watch restart for code alone, and with no snapshot.
 	Editing bool
+	// Kind is the application whose settings and assets Watch follows.
+	Kind gem.Kind
+	// Save is the file of --save, and Reads holds the other files that flags name.
+	Save  string
+	Reads []string
 	// Prepare brings a launcher up to date, and Command starts it.
 	Prepare func(context.Context, *Workspace) (*Run, error)
 	Command func(*Run) *exec.Cmd
@@ -48,7 +55,10 @@ func (j Job) Watch(ctx context.Context) error {
 	if _, err := project.Read(j.Dir); errors.Is(err, project.NoProject) {
 		return err // any other mistake can be corrected while it waits
 	}
-	s := watch.Supervisor{Build: j.build, Matters: watch.IsCodeOrData, Log: j.Log, Report: func(err error) {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	shutdown.WhenOutputCloses(stop)
+	s := watch.Supervisor{Build: j.build, Matters: watch.IsCodeOrData, Save: j.Save, Log: j.Log, Report: func(err error) {
 		if _, printed := errors.AsType[ExitCode](err); !printed {
 			launcher.Report(j.Log, err, false)
 		}
@@ -59,20 +69,19 @@ func (j Job) Watch(ctx context.Context) error {
 	return exitError(s.Run(ctx))
 }
 
-func (j Job) build(ctx context.Context, watchDir func(string) error) (watch.Version, error) {
-	if err := watchDir(j.Dir); err != nil {
+func (j Job) build(ctx context.Context, add func(...watch.Input) error) (watch.Version, error) {
+	if err := add(j.givenInputs()...); err != nil {
 		return nil, err
 	}
 	w, err := Open(ctx, j.Dir, j.Options, j.Log)
 	if w != nil {
-		for _, g := range w.Gems {
-			if !g.BuiltIn && g.Modules != (project.Modules{}) {
-				err = cmp.Or(err, watchDir(g.Dir))
-			}
+		err = cmp.Or(err, add(w.codeInputs()...))
+		if !j.Editing {
+			err = cmp.Or(err, add(w.dataInputs(j.Kind)...))
 		}
 	}
 	if err != nil {
-		return nil, err
+		return nil, errors.Join(err, add(j.problemInputs(err)...))
 	}
 	run, err := j.Prepare(ctx, w)
 	if err != nil {

@@ -43,7 +43,7 @@ func gameRole(kind gem.Kind) role {
 
 // hasCode reports whether the project has code beyond what is in the facet executable.
 func (w *Workspace) hasCode() bool {
-	return w.Project.Main != "" || slices.ContainsFunc(w.Gems, func(g *project.Gem) bool { return g.Modules != project.Modules{} })
+	return w.Project.Main != "" || w.Project.ServerMain != "" || slices.ContainsFunc(w.Gems, func(g *project.Gem) bool { return g.Modules != project.Modules{} })
 }
 
 // programs builds a launcher for each role.
@@ -73,8 +73,9 @@ func (w *Workspace) programs(ctx context.Context, monolithic bool, roles ...role
 func (w *Workspace) target(r role) (build.Target, error) {
 	modules, err := build.Modules(w.Gems, r.kind)
 	t := build.Target{Name: r.name, Modules: append(modules, r.extra...), Entry: build.EngineModule + "/" + r.entry}
-	if w.Project.Main != "" && r.kind != gem.Editor {
-		t.Main = filepath.Join(w.Project.Dir, w.Project.Main)
+	// A client's main may open a window, which a server must not even link.
+	if main := (map[gem.Kind]string{gem.Client: w.Project.Main, gem.Server: w.Project.ServerMain})[r.kind]; main != "" {
+		t.Main = filepath.Join(w.Project.Dir, main)
 	}
 	return t, err
 }

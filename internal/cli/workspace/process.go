@@ -7,14 +7,15 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
-	"syscall"
+
+	"github.com/facet-engine/facet/internal/host/shutdown"
 )
 
-// Wait starts a command and waits for it. The process is passed each Ctrl-C and
-// SIGTERM, and is interrupted when ctx ends, so that it can stop in order.
+// Wait starts a command and waits for it. The process is passed each signal to
+// end, and is interrupted when ctx ends, so that it can stop in order.
 func Wait(ctx context.Context, cmd *exec.Cmd) error {
 	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	signal.Notify(signals, shutdown.Signals()...)
 	defer signal.Stop(signals)
 	if err := cmd.Start(); err != nil {
 		return err

@@ -16,6 +16,7 @@ import (
 	"github.com/facet-engine/facet/gem"
 	"github.com/facet-engine/facet/internal/format/assets"
 	"github.com/facet-engine/facet/internal/host/plan"
+	"github.com/facet-engine/facet/internal/host/shutdown"
 	"github.com/facet-engine/facet/internal/host/tools"
 	"github.com/facet-engine/facet/prefab"
 	"github.com/facet-engine/facet/settings"
@@ -82,10 +83,11 @@ func (w *Workspace) Prepare(ctx context.Context, r Request) (_ *Run, err error) 
 	return run, nil
 }
 
-// Command returns a command that starts the launcher with the given flags.
+// Command returns a command that starts the launcher with the given flags. The
+// launcher ends when this process does.
 func (r *Run) Command(args ...string) *exec.Cmd {
 	cmd := exec.Command(r.program.command[0], slices.Concat(r.program.command[1:], args)...)
-	cmd.Env = slices.Concat(os.Environ(), r.env, []string{plan.DataVariable + "=" + r.Data})
+	cmd.Env = slices.Concat(os.Environ(), r.env, []string{plan.DataVariable + "=" + r.Data, shutdown.Lifeline()})
 	return cmd
 }
 

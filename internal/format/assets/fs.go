@@ -64,6 +64,11 @@ func (f *FS) Dirs() []string {
 	return dirs
 }
 
+// Shallow reports whether a folder from [FS.Dirs] is scanned without its subfolders.
+func (f *FS) Shallow(dir string) bool {
+	return !slices.ContainsFunc(f.folders, func(each folder) bool { return each.dir == dir && !each.shallow })
+}
+
 // spellings returns the names in the folder that equal name but for case, the
 // exact one first.
 func (in folder) spellings(name string) []string {

@@ -7,6 +7,9 @@
 //	supervisor: Start, to the new  with the snapshot
 //	new:        Running            after the first frame of each world
 //
+// The supervisor ends a launcher with Stop. A launcher says Writing before it
+// writes any snapshot, and Finished once it has carried out --save.
+//
 // Only one of them is ever active, so the new one can take the old one's ports.
 package handover
 
@@ -29,6 +32,10 @@ const (
 	Save    Kind = "save"
 	Saved   Kind = "saved"
 	Refused Kind = "refused"
+
+	Stop     Kind = "stop"
+	Writing  Kind = "writing"
+	Finished Kind = "finished"
 )
 
 // A Message is one step of a handover.
@@ -49,7 +56,7 @@ type Link struct {
 
 // NewLink starts to read from conn.
 func NewLink(conn net.Conn) *Link {
-	received := make(chan Message, 4) // more than can be sent unanswered
+	received := make(chan Message, 8) // more than can be sent unanswered
 	go func() {
 		defer close(received)
 		for decoder := json.NewDecoder(conn); ; {

@@ -35,7 +35,8 @@ func Configure(p Program, flags *Flags) (c app.Config, err error) {
 	}
 	c = app.Config{
 		Host:    gem.Host{Project: pl.Project, Kind: pl.Kind},
-		Loaders: p.Loaders, Seed: flags.Seed, Logger: logbook.Wrap(flags.Logger(os.Stderr)),
+		Loaders: p.Loaders, Seed: flags.Seed, Pace: flags.Pace, AllowLoss: flags.AllowLoss,
+		Logger: logbook.Wrap(flags.Logger(os.Stderr)),
 	}
 	if dir == "" {
 		c.Host.Assets, err = assets.Sub(data, plan.AssetsDir)

@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
-	"os"
 	"path/filepath"
 
 	"github.com/spf13/pflag"
 
 	"github.com/facet-engine/facet/app"
+	"github.com/facet-engine/facet/internal/host/savefile"
 	"github.com/facet-engine/facet/settings"
 )
 
@@ -25,6 +25,7 @@ type Flags struct {
 
 	Worlds        int
 	Save, Restore string
+	AllowLoss     bool
 
 	Stats             bool
 	Trace, CPUProfile string
@@ -46,6 +47,7 @@ func (f *Flags) Define(set *pflag.FlagSet) {
 	set.IntVar(&f.Worlds, "worlds", 0, "run the level in `N` worlds, over all cores; with 0, only in those that code starts")
 	set.StringVar(&f.Save, "save", "", "write a snapshot to this `file` when the run ends")
 	set.StringVar(&f.Restore, "restore", "", "start from the snapshot in this `file`, in place of the level")
+	set.BoolVar(&f.AllowLoss, "allow-loss", false, "drop the saved components, fields and timers that the code no longer has, and worlds that fail")
 	set.BoolVar(&f.Stats, "stats", false, "print frame times, and the time by component type, when the run ends")
 	set.StringVar(&f.Trace, "trace", "", "write a trace that Perfetto opens to this `file`")
 	set.StringVar(&f.CPUProfile, "cpuprofile", "", "write a CPU profile for go tool pprof to this `file`")
@@ -63,11 +65,13 @@ func (f *Flags) Check() error {
 	}
 	// Finding out at the end of a long run would lose it.
 	if f.Save != "" {
-		if info, err := os.Stat(filepath.Dir(f.Save)); err != nil || !info.IsDir() {
-			return fmt.Errorf("--save %s: there is no folder %s; create it first", f.Save, filepath.Dir(f.Save))
+		if err := savefile.Check(f.Save); err != nil {
+			return fmt.Errorf("--save %s: %w", f.Save, err)
 		}
-		if info, err := os.Stat(f.Save); err == nil && info.IsDir() {
-			return fmt.Errorf("--save %s is a folder; name a file", f.Save)
+	}
+	for _, path := range []string{f.Trace, f.CPUProfile} {
+		if path != "" && (savefile.IsSnapshot(path) || filepath.Clean(path) == filepath.Clean(f.Save)) {
+			return fmt.Errorf("a profile would overwrite the snapshot %s; name another file", path)
 		}
 	}
 	return f.Pace.Check()

@@ -51,9 +51,11 @@ func Main(p Program, args []string, loop Loop) int {
 		return 2
 	}
 
-	ctx, stop := Interruptible()
+	ctx, stop := context.WithCancel(context.Background())
 	defer stop()
-	err = run(ctx, p, &flags, loop)
+	l := newLaunch(&flags, loop)
+	stopWhenAsked(stop, &l.guard)
+	err = l.run(ctx, p)
 	switch {
 	case err == nil:
 		return 0

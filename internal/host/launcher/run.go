@@ -1,17 +1,17 @@
 package launcher
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"log/slog"
+	"sync"
 
 	"github.com/facet-engine/facet/app"
 	"github.com/facet-engine/facet/entity"
+	"github.com/facet-engine/facet/internal/host/savefile"
 	"github.com/facet-engine/facet/prefab"
 	"github.com/facet-engine/facet/snapshot"
-	"github.com/facet-engine/facet/tick"
 )
 
 // A launch is one application, from its start to its stop.
@@ -21,79 +21,97 @@ type launch struct {
 	app         *app.App
 	level       prefab.Ref
 	restored    []*snapshot.Snapshot
-	reloading   bool // restored is from the version before
+	origin      savefile.Digest // of the file that the run went on from, and so may replace
+	reloading   bool            // restored is from the version before
 	arrangement arrangement
 	matches     []*entity.Handle // the worlds that the flags or a snapshot started
 	supervisor  *supervisor      // nil without one
+	guard       saveGuard
 }
 
-func run(ctx context.Context, p Program, flags *Flags, loop Loop) error {
-	config, err := Configure(p, flags)
+func newLaunch(flags *Flags, loop Loop) *launch {
+	return &launch{flags: flags, loop: loop, guard: saveGuard{saved: make(chan struct{})}}
+}
+
+func (l *launch) run(ctx context.Context, p Program) error {
+	saved := sync.OnceFunc(func() { close(l.guard.saved) })
+	if l.flags.Save == "" {
+		saved()
+	}
+	config, err := Configure(p, l.flags)
 	if err != nil {
 		return err
 	}
 	slog.SetDefault(config.Logger)
-	l := &launch{flags: flags, loop: loop, level: config.Level}
+	l.level = config.Level
 	if l.supervisor, err = findSupervisor(&config); err != nil {
 		return err
 	}
-	if flags.Restore != "" {
-		if l.restored, err = snapshot.Load(flags.Restore); err != nil {
+	if l.flags.Restore != "" {
+		if err := l.load(); err != nil {
 			return err
 		}
 	}
-	if l.arrangement = arrange(flags, l.restored); l.arrangement != inMainWorld {
+	if l.arrangement = arrange(l.flags, l.restored); l.arrangement != inMainWorld {
 		config.Level, config.NoWorldSystems = "", true
 	}
 	if l.app, err = app.New(config); err != nil {
 		return err
 	}
-	endProfile, err := startProfile(l.app, flags)
-	if err == nil {
-		err = l.live(ctx, config)
+	if myTurn, err := l.awaitTurn(ctx, config); !myTurn {
+		l.app.Handle().Stop(err)
+		return l.app.Stop()
 	}
+	// Only now has the version before let go of the profiles' files.
+	endProfile, err := startProfile(l.app, l.flags)
+	if err == nil {
+		err = l.start()
+	}
+	var saveErr error
+	if err == nil {
+		var toSave bool
+		if toSave, err = l.live(ctx); toSave && l.flags.Save != "" {
+			saveErr = l.saveAtEnd()
+		}
+	}
+	saved()
 	l.app.Handle().Stop(err) // so that Stop returns it, once
-	return errors.Join(l.app.Stop(), l.matchFailures(), endProfile())
+	if err = l.app.Stop(); errors.Is(err, snapshot.ErrLoss) {
+		err = fmt.Errorf("%w\nto go on without that state, run with --allow-loss", err)
+	}
+	return errors.Join(err, l.matchFailures(), saveErr, endProfile())
 }
 
-// live starts the application, and ticks it to the end.
-func (l *launch) live(ctx context.Context, config app.Config) (err error) {
+// awaitTurn reports whether the application is to start.
+func (l *launch) awaitTurn(ctx context.Context, config app.Config) (bool, error) {
+	if l.supervisor == nil {
+		return true, nil
+	}
+	handedOver, err := l.supervisor.awaitTurn(ctx, l.app, config)
+	if l.reloading = handedOver != nil; l.reloading {
+		l.restored, l.origin = handedOver, savefile.Digest(handedOver[0].Labels[originLabel])
+	}
+	return err == nil && ctx.Err() == nil, err
+}
+
+// live ticks the application to the end, and reports whether the state is still
+// this process's to save.
+func (l *launch) live(ctx context.Context) (toSave bool, err error) {
 	if l.supervisor != nil {
-		handedOver, err := l.supervisor.awaitTurn(ctx, l.app, config)
-		if err != nil || ctx.Err() != nil {
-			return err
-		}
-		if l.reloading = handedOver != nil; l.reloading {
-			l.restored = handedOver
-		}
+		return l.supervisor.serve(ctx, l)
 	}
-	if err := l.start(); err != nil {
-		return err
-	}
-	handedOver := false
-	if l.supervisor != nil {
-		handedOver, err = l.supervisor.serve(ctx, l)
-	} else {
-		err = l.tick(ctx)
-	}
-	if err != nil || handedOver || l.flags.Save == "" {
-		return err
-	}
-	return l.save(l.flags.Save)
+	return true, l.tick(ctx)
 }
 
 func (l *launch) start() error {
 	if l.restored != nil {
 		problems, err := l.app.Restore(l.restored)
-		for _, p := range problems {
-			slog.Warn("restoring: "+p.Error(), "code", string(p.Code))
-			if l.reloading && p.Code == snapshot.MissingType {
-				err = cmp.Or(err, errLosesComponents)
-			}
-		}
 		if err != nil {
 			l.supervisor.mute()
 			return err
+		}
+		for _, p := range problems {
+			slog.Warn("restoring: "+p.Error(), "code", string(p.Code))
 		}
 		if restored := len(l.restored) - 1; !l.reloading && l.flags.set.Changed("worlds") && l.flags.Worlds != restored {
 			slog.Warn("--worlds has no effect with --restore", "restored", restored)
@@ -133,42 +151,4 @@ func (l *launch) tick(ctx context.Context) error {
 		return l.app.Run(ctx, l.flags.Pace)
 	}
 	return l.runLoop(ctx, cancel)
-}
-
-// runLoop runs the user's loop, and cancels its context when the run should end.
-func (l *launch) runLoop(ctx context.Context, cancel func()) error {
-	go func() {
-		select {
-		case <-l.app.Handle().Stopping():
-			cancel()
-		case <-ctx.Done():
-		}
-	}()
-	owner, end := l.app.World().NewContext()
-	defer end()
-	left := l.flags.Pace.Frames
-	err := tick.Bus.WithOrder(tick.OrderLast).Connect(owner, tick.Func(func(tick.Time) {
-		if left--; left == 0 {
-			cancel()
-		}
-	}))
-	if err != nil {
-		return err
-	}
-	if err := l.loop(ctx, l.app); err != nil && !errors.Is(err, context.Canceled) {
-		return err
-	}
-	return l.app.Handle().Err()
-}
-
-func (l *launch) save(path string) error {
-	snapshots, err := l.app.Snapshot()
-	if err == nil {
-		snapshots[0].Labels = map[string]string{arrangementLabel: string(l.arrangement)}
-		err = snapshot.Save(path, snapshots...)
-	}
-	if err != nil {
-		return fmt.Errorf("the snapshot was not saved: %w", err)
-	}
-	return nil
 }

@@ -41,7 +41,7 @@ func launchWith(t *testing.T, loop Loop, args ...string) {
 		t.Fatal(err)
 	}
 	game := gem.Declare("Game", func() *gem.Module { return &gem.Module{SystemComponents: []entity.Type{scoreType}} })
-	if err := run(t.Context(), Program{Modules: map[string]gem.Declaration{"Game": game}}, &flags, loop); err != nil {
+	if err := newLaunch(&flags, loop).run(t.Context(), Program{Modules: map[string]gem.Declaration{"Game": game}}); err != nil {
 		t.Fatal(err)
 	}
 }

@@ -21,10 +21,7 @@ type supervisor struct {
 	output *mutable
 }
 
-var (
-	errTrial           = errors.New("this version failed in its first frames")
-	errLosesComponents = errors.New("this version lacks a component type that the game holds; put the type back, or stop and run again to do without it")
-)
+var errTrial = errors.New("this version failed in its first frames")
 
 // A mutable writer can be silenced, so that a world which only moves to another
 // process does not print its results as it closes.
@@ -44,6 +41,13 @@ func (m *mutable) Write(p []byte) (int, error) {
 func (s *supervisor) mute() {
 	if s != nil {
 		s.output.muted.Store(true)
+	}
+}
+
+// tell sends a message to the supervisor, if there is one.
+func (s *supervisor) tell(kind handover.Kind) {
+	if s != nil {
+		s.link.Send(handover.Message{Kind: kind})
 	}
 }
 
@@ -74,7 +78,7 @@ func (s *supervisor) awaitTurn(ctx context.Context, a *app.App, c app.Config) ([
 	if _, err := a.Modules().LoadAll(names, gem.LoadOptions{Until: gem.StepRegister}); err != nil {
 		return nil, err
 	}
-	s.link.Send(handover.Message{Kind: handover.Loaded})
+	s.tell(handover.Loaded)
 	select {
 	case <-ctx.Done():
 		return nil, nil
@@ -91,11 +95,15 @@ func (s *supervisor) awaitTurn(ctx context.Context, a *app.App, c app.Config) ([
 }
 
 // serve ticks until the run is over, the supervisor is gone, or it has taken the
-// application's state for a newer launcher.
-func (s *supervisor) serve(ctx context.Context, l *launch) (handedOver bool, err error) {
+// application's state for a newer launcher. A version that fails in its first
+// frames has nothing to save either: the state is the one that the supervisor holds.
+func (s *supervisor) serve(ctx context.Context, l *launch) (toSave bool, err error) {
 	trial, end := l.app.World().NewContext()
 	defer end()
-	running := sync.OnceFunc(func() { s.link.Send(handover.Message{Kind: handover.Running}) })
+	running := sync.OnceFunc(func() {
+		toSave = true
+		s.tell(handover.Running)
+	})
 	if err := app.FrameBus.Connect(trial, func(app.Frame) {
 		if over, err := l.tried(); err != nil {
 			s.mute()
@@ -113,17 +121,17 @@ func (s *supervisor) serve(ctx context.Context, l *launch) (handedOver bool, err
 			if err == nil && l.matchFailures() == nil {
 				running() // a short run may be over before its trial is
 			}
-			return false, err
+			return toSave, err
 		}
 		if request.Snapshot != "" {
-			if err := l.save(request.Snapshot); err != nil {
+			if err := l.saveForReload(request.Snapshot); err != nil {
 				s.link.Send(handover.Message{Kind: handover.Refused, Reason: err.Error()})
 				continue
 			}
 		}
 		s.mute()
-		s.link.Send(handover.Message{Kind: handover.Saved})
-		return true, nil
+		s.tell(handover.Saved)
+		return false, nil
 	}
 }
 

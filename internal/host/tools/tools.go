@@ -11,6 +11,7 @@ import (
 	"github.com/facet-engine/facet/app"
 	"github.com/facet-engine/facet/gem"
 	"github.com/facet-engine/facet/internal/host/launcher"
+	"github.com/facet-engine/facet/internal/host/shutdown"
 )
 
 // A Request is what the facet command asks of the tools process. One task is set.
@@ -22,6 +23,7 @@ type Request struct {
 
 // Main carries out the request on standard input and returns the exit code.
 func Main(p launcher.Program) int {
+	shutdown.WhenOrphaned(func() { os.Exit(1) })
 	var r Request
 	err := json.NewDecoder(os.Stdin).Decode(&r)
 	if err != nil {

@@ -1,0 +1,76 @@
+package app
+
+import (
+	"errors"
+	"time"
+
+	"github.com/facet-engine/facet/entity"
+	"github.com/facet-engine/facet/snapshot"
+)
+
+// How long jobs may keep posting more before they count as never ending.
+const (
+	maxDrainRounds = 100_000
+	maxDrainTime   = time.Second
+)
+
+// FinalSnapshot is [App.Snapshot] for an application that is about to stop. The
+// jobs in the worlds' queues are bound to run, so it runs them first, and those
+// that they post. A job that posts itself for ever does not prevent the save.
+func (a *App) FinalSnapshot() ([]*snapshot.Snapshot, error) {
+	all, err := a.snapshot(takeAsJob)
+	waiting := a.pendingJobs()
+	if errors.Is(err, errRunning) || waiting == 0 {
+		return all, err
+	}
+	a.drain()
+	left := a.pendingJobs()
+	if left > 0 {
+		a.config.Logger.Warn("jobs keep posting more, and a snapshot holds none; post such a job again in Activate", "jobs", left)
+	}
+	if left >= waiting {
+		return all, err // no work has been finished, so the state before the drain is the truer one
+	}
+	return a.snapshot(takeAsJob)
+}
+
+// takeAsJob copies a world after the jobs that are waiting, whatever they post.
+func takeAsJob(w *entity.World) (s *snapshot.Snapshot, err error) {
+	ran := false
+	job := func(w *entity.World) {
+		s, err = snapshot.Take(w)
+		ran = true
+	}
+	if h := w.Handle(); h.Pending() > 0 && h.Err() == nil && h.Post(job) == nil {
+		_ = w.Do(w.RunQueue) // Take meets the world's failure
+	}
+	if !ran {
+		return snapshot.Take(w)
+	}
+	return s, err
+}
+
+func (a *App) drain() {
+	began := time.Now()
+	for round := 0; round < maxDrainRounds && time.Since(began) < maxDrainTime && a.pendingJobs() > 0; round++ {
+		for _, w := range a.worldsAtRest() { // in turn, since they post to each other
+			_ = w.Do(w.RunQueue) // the world keeps the error
+		}
+	}
+}
+
+func (a *App) pendingJobs() (n int) {
+	for _, w := range a.worldsAtRest() {
+		n += w.Handle().Pending()
+	}
+	return n
+}
+
+func (a *App) worldsAtRest() (worlds []*entity.World) {
+	for _, h := range a.allWorlds() {
+		if h.atRest() || h == a.main && a.active == nil && a.Handle().Err() == nil {
+			worlds = append(worlds, h.world)
+		}
+	}
+	return worlds
+}
