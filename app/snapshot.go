@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/problem"
@@ -48,6 +49,32 @@ func (a *App) snapshot(take func(*entity.World) (*snapshot.Snapshot, error)) (al
 		}
 	}
 	return a.carry(all, lost), err
+}
+
+// Rescue is for an application whose main world hangs in [App.Run], and so cannot
+// call [App.Snapshot]. Any goroutine may call it. It copies the other worlds
+// between their frames, and gives the main one as it was last saved, or empty. It
+// returns nil unless the main world hangs.
+func (a *App) Rescue() []*snapshot.Snapshot {
+	if !a.main.hung.Load() {
+		return nil
+	}
+	all := []*snapshot.Snapshot{a.standInForMain()}
+	for _, h := range a.allWorlds() {
+		if !h.started || h.hung.Load() {
+			continue
+		}
+		select {
+		case h.turn <- struct{}{}:
+			if s, err := takeAsJob(h.world); err == nil { // else it has failed or ended
+				s.Name = h.name
+				all = append(all, s)
+			}
+			<-h.turn
+		case <-time.After(a.hangTimeout() / hangChecks):
+		}
+	}
+	return all
 }
 
 // standInForMain returns the main world's last state, or else an empty one, so

@@ -96,7 +96,8 @@ func newRunCommand() *cobra.Command {
 		Long: `Run resolves the project's Gems, builds what has changed, loads the modules,
 activates their system components, spawns the level and ticks.
 
-It keeps real time until Ctrl-C, unless --frames is given. Logs go to standard error.`,
+It keeps real time until Ctrl-C, unless --frames is given. Logs go to standard error.
+With --save it writes a snapshot however it is stopped, short of a kill.`,
 		Example: `  facet run examples/arena --frames 600
   facet run . --watch
   facet run . --server --monolithic --regset /Arena/ScoreLimit=20

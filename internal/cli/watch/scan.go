@@ -115,7 +115,8 @@ func (s *scan) walk(dir string, d depth) {
 }
 
 func (s *scan) entry(path string, entry fs.DirEntry, d depth) {
-	if entry.Type().IsRegular() && !s.counts(path) {
+	counts := s.counts(path)
+	if entry.Type().IsRegular() && !counts {
 		return
 	}
 	info, err := entry.Info()
@@ -128,12 +129,12 @@ func (s *scan) entry(path string, entry fs.DirEntry, d depth) {
 		if target, info = s.resolve(path); info == nil {
 			return
 		}
-		if info.IsDir() || s.counts(path) {
+		if info.IsDir() || counts {
 			s.files[path] = link
 		}
 	}
 	switch name := entry.Name(); {
-	case !info.IsDir() && s.counts(path):
+	case !info.IsDir() && counts:
 		if s.files[target] = info; d == sparse {
 			s.watchFolder(filepath.Dir(path))
 		}
@@ -154,8 +155,8 @@ func (s *scan) watchFolder(dir string) {
 
 // counts reports whether a change to the file at path calls for a new version.
 func (s *scan) counts(path string) bool {
-	if info := s.files[path]; info != nil {
-		return info.Mode().IsRegular()
+	if info := s.files[path]; info != nil && info.Mode().IsRegular() {
+		return true
 	}
 	d := s.walked[filepath.Dir(path)]
 	return d > skipped && (s.matters(path) && (d != sparse || !IsCode(path)) || slices.ContainsFunc(s.embeds, func(e embed) bool { return e.holds(path) }))

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -21,12 +22,16 @@ import (
 	"github.com/facet-engine/facet/internal/cli/watch"
 	"github.com/facet-engine/facet/internal/host/launcher"
 	"github.com/facet-engine/facet/internal/host/plan"
+	"github.com/facet-engine/facet/snapshot"
 	"github.com/facet-engine/facet/tick"
 )
 
 // The test's executable is also the launcher. This variable says which version
 // of the "code" it is, and so how it misbehaves.
 const versionVariable = "WATCH_TEST_VERSION"
+
+// The game fails once the file that this variable names exists.
+const troubleVariable = "WATCH_TEST_TROUBLE"
 
 // A diary lists each version that has ticked, in order.
 type diary struct {
@@ -40,7 +45,8 @@ func (d *diary) Activate(ctx entity.Context) error {
 		return errors.New("cannot restore")
 	}
 	return tick.Bus.Connect(ctx, tick.Func(func(t tick.Time) {
-		if d.Ticks++; version == "bad-tick" || d.Ticks != t.Frame {
+		_, err := os.Stat(os.Getenv(troubleVariable))
+		if d.Ticks++; version == "bad-tick" || d.Ticks != t.Frame || err == nil {
 			panic("cannot tick")
 		}
 		if n := len(d.Versions); n == 0 || d.Versions[n-1] != version {
@@ -69,6 +75,13 @@ func TestMain(m *testing.M) {
 			}
 			if version == "bad-types" {
 				return new(gem.Module)
+			}
+			if version == "bad-fields" {
+				type renamed struct {
+					diary  `facet:"-"`
+					Frames uint64 `facet:"state"`
+				}
+				return &gem.Module{SystemComponents: []entity.Type{entity.Define(renamed{}, diaryType.Descriptor())}}
 			}
 			return &gem.Module{SystemComponents: []entity.Type{diaryType}}
 		})},
@@ -123,6 +136,9 @@ func newRig(t *testing.T, first string, flags ...string) *rig {
 	reader, writer := io.Pipe()
 	r.lines = bufio.NewScanner(reader)
 	s := watch.Supervisor{Matters: watch.IsCodeOrData, Log: writer, Report: func(error) {}}
+	if i := slices.Index(flags, "--save"); i >= 0 {
+		s.Save = flags[i+1]
+	}
 	s.Build = func(_ context.Context, add func(...watch.Input) error) (watch.Version, error) {
 		watchErr := add(watch.Input{Path: root})
 		name, err := os.ReadFile(filepath.Join(r.dir, "code.go"))
@@ -203,7 +219,7 @@ func (r *rig) finish(want string) {
 func TestFiftyReloadsSomeBrokenLoseNothingAndLeaveNothing(t *testing.T) {
 	r := newRig(t, "v0")
 	r.expect("Running")
-	want, faults := "v0", []string{"bad-build", "bad-load", "bad-restore", "bad-types", "bad-tick"}
+	want, faults := "v0", []string{"bad-build", "bad-load", "bad-restore", "bad-types", "bad-fields", "bad-tick"}
 	for i := 1; i <= 50; i++ {
 		if i%4 == 0 {
 			r.write("code.go", faults[i/4%len(faults)])
@@ -251,6 +267,51 @@ func TestGameThatEndsDuringAReloadIsNotBroughtBackFromAnOlderState(t *testing.T)
 	r.finish("v0")
 }
 
+func TestHeldStateIsSavedIfTheGameCannotSave(t *testing.T) {
+	saved, trouble := filepath.Join(t.TempDir(), "saved"), filepath.Join(t.TempDir(), "trouble")
+	t.Setenv(troubleVariable, trouble)
+	r := newRig(t, "v0", "--save", saved)
+	r.expect("Running")
+	r.write("code.go", "v1")
+	r.expect("Reloaded")
+	if err := os.WriteFile(trouble, nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	r.expect("Nothing is running")
+	r.cancel()
+	r.expect("The game did not save")
+	<-r.done
+	t.Setenv(troubleVariable, "")
+
+	r = newRig(t, "v2", "--restore", saved, "--save", saved)
+	r.expect("Running")
+	r.write("code.go", "v3")
+	r.expect("Reloaded")
+	r.finish("v0 v2 v3")
+	if files, _ := os.ReadDir(filepath.Dir(saved)); len(files) != 1 {
+		t.Errorf("a run that went on from the file left %v", files)
+	}
+}
+
+func TestMatchThatFailsComesBackWithTheNextVersion(t *testing.T) {
+	saved, trouble := filepath.Join(t.TempDir(), "saved"), filepath.Join(t.TempDir(), "trouble")
+	t.Setenv(troubleVariable, trouble)
+	r := newRig(t, "v0", "--worlds=1", "--save", saved)
+	r.expect("Running")
+	r.write("code.go", "v1")
+	r.expect("Reloaded")
+	if err := os.WriteFile(trouble, nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	r.expect("Nothing is running")
+	if worlds, err := snapshot.Load(saved); errors.Join(err, os.Remove(trouble)) != nil || len(worlds) != 2 {
+		t.Fatalf("%d worlds were saved: %v", len(worlds), err)
+	}
+	r.write("code.go", "v2")
+	r.expect("Reloaded")
+	r.finish("v0 v2")
+}
+
 func TestDataInANewFolderCounts(t *testing.T) {
 	r := newRig(t, "v0")
 	r.expect("Running")
@@ -261,7 +322,8 @@ func TestDataInANewFolderCounts(t *testing.T) {
 
 func TestOnlyFilesThatABuildReadsMatter(t *testing.T) {
 	for name, want := range map[string]bool{
-		"a/health.go": true, "gem.json": true, "A.PREFAB": true, "x.setreg": true, "spin.h": true,
+		"a/health.go": true, "gem.json": true, "A.PREFAB": true, "x.setreg": true, "spin.h": true, "p/Registry/part.json": true,
+		".#a.prefab": false, ".#a.go": false,
 		"health_test.go": false, "notes.md": false, "health.go~": false, "trace.json": false,
 	} {
 		if watch.IsCodeOrData(name) != want {

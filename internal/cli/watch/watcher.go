@@ -130,7 +130,7 @@ func (w *watcher) note(event fsnotify.Event) {
 		w.moved = true
 	case w.scan.counts(name):
 		w.written = true
-		w.moved = w.moved || w.scan.walked[name] != 0 // a folder may be named like a file
+		w.moved = w.moved || w.scan.walked[name] != 0 || mayHoldFiles(name) // a folder may be named like a file
 	case event.Op == fsnotify.Write:
 		return
 	case w.scan.steps[name] || w.scan.walked[name] != 0 || w.scan.walked[filepath.Dir(name)] > shallow && mayHoldFiles(name):

@@ -27,10 +27,14 @@ type launch struct {
 	matches     []*entity.Handle // the worlds that the flags or a snapshot started
 	supervisor  *supervisor      // nil without one
 	guard       saveGuard
+	taking      sync.Mutex // held except while the application runs, which is when a rescue may copy worlds
 }
 
 func newLaunch(flags *Flags, loop Loop) *launch {
-	return &launch{flags: flags, loop: loop, guard: saveGuard{saved: make(chan struct{})}}
+	l := &launch{flags: flags, loop: loop}
+	l.taking.Lock()
+	l.guard.saved, l.guard.rescue = make(chan struct{}), sync.OnceFunc(l.rescue)
+	return l
 }
 
 func (l *launch) run(ctx context.Context, p Program) error {
@@ -148,6 +152,8 @@ func (l *launch) tick(ctx context.Context) error {
 		go l.whenWorldsAreOver(ctx, cancel)
 	}
 	if l.loop == nil {
+		l.taking.Unlock()
+		defer l.taking.Lock()
 		return l.app.Run(ctx, l.flags.Pace)
 	}
 	return l.runLoop(ctx, cancel)

@@ -2,7 +2,6 @@ package launcher
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -15,35 +14,71 @@ import (
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/gem"
 	"github.com/facet-engine/facet/internal/host/plan"
+	"github.com/facet-engine/facet/internal/testenv"
+	"github.com/facet-engine/facet/tick"
 )
 
-type score struct{}
+// A score counts its world's frames, and calls the game's onTick.
+type score struct {
+	Frames int `facet:"state"`
+	onTick func(entity.Context, tick.Time)
+}
 
-func (*score) Activate(entity.Context) error { return nil }
-func (*score) Deactivate(entity.Context)     {}
+func (s *score) Activate(ctx entity.Context) error {
+	return tick.Bus.Connect(ctx, tick.Func(func(t tick.Time) {
+		if s.Frames++; s.onTick != nil {
+			s.onTick(ctx, t)
+		}
+	}))
+}
 
-var scoreType = entity.Define(score{}, entity.Descriptor{UUID: "{0F4B7D26-91C3-4E58-A6B0-7D2C5E8F1A43}", Kind: entity.WorldSystem})
+func scoreWith(onTick func(entity.Context, tick.Time)) *entity.TypeOf[score] {
+	return entity.Define(score{onTick: onTick}, entity.Descriptor{UUID: "{0F4B7D26-91C3-4E58-A6B0-7D2C5E8F1A43}", Kind: entity.WorldSystem})
+}
+
+var scoreType = scoreWith(nil)
+
+func programOf(systems ...entity.Type) Program {
+	game := gem.Declare("Game", func() *gem.Module { return &gem.Module{SystemComponents: systems} })
+	return Program{Modules: map[string]gem.Declaration{"Game": game}}
+}
+
+func dataFolder(t *testing.T) string {
+	t.Helper()
+	return testenv.Tree(t, map[string]string{plan.File: `{"Modules": [{"Name": "Game"}]}`, plan.SettingsFile: `{}`})
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// prepare returns a launch whose flags have been checked.
+func prepare(t *testing.T, loop Loop, args ...string) (*launch, error) {
+	t.Helper()
+	t.Setenv(plan.DataVariable, dataFolder(t))
+	var flags Flags
+	set := pflag.NewFlagSet("", pflag.ContinueOnError)
+	flags.Define(set)
+	must(t, set.Parse(args))
+	return newLaunch(&flags, loop), flags.Check()
+}
+
+func play(t *testing.T, p Program, loop Loop, args ...string) error {
+	t.Helper()
+	l, err := prepare(t, loop, args...)
+	if err != nil {
+		return err
+	}
+	return l.run(t.Context(), p)
+}
 
 // launchWith runs a game that has a score in each world, in a loop of the test's.
 func launchWith(t *testing.T, loop Loop, args ...string) {
 	t.Helper()
-	dir := t.TempDir()
-	t.Setenv(plan.DataVariable, dir)
-	for name, text := range map[string]string{plan.File: `{"Modules": [{"Name": "Game"}]}`, plan.SettingsFile: `{}`} {
-		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
-			t.Fatal(err)
-		}
-	}
-	var flags Flags
-	set := pflag.NewFlagSet("", pflag.ContinueOnError)
-	flags.Define(set)
-	if err := set.Parse(args); err != nil {
-		t.Fatal(err)
-	}
-	game := gem.Declare("Game", func() *gem.Module { return &gem.Module{SystemComponents: []entity.Type{scoreType}} })
-	if err := newLaunch(&flags, loop).run(t.Context(), Program{Modules: map[string]gem.Declaration{"Game": game}}); err != nil {
-		t.Fatal(err)
-	}
+	must(t, play(t, programOf(scoreType), loop, args...))
 }
 
 func TestRestoredApplicationUsesItsWorldsAsTheSavedOneDid(t *testing.T) {

@@ -33,10 +33,27 @@ func (l *launch) saveAtEnd() error {
 	} else if failure != nil {
 		failure = fmt.Errorf("nothing was written to %s: %w", path, failure)
 	}
+	return l.write(snapshots, failure)
+}
+
+// rescue saves the other worlds of an application whose main world hangs.
+func (l *launch) rescue() {
+	if l.flags.Save == "" || !l.taking.TryLock() {
+		return
+	}
+	defer l.taking.Unlock()
+	if snapshots := l.app.Rescue(); snapshots != nil {
+		slog.Error(l.write(snapshots, fmt.Errorf("nothing was written to %s, because the main world hangs", l.flags.Save)).Error())
+	}
+}
+
+// write puts snapshots in the file of --save or, given a failure, beside it.
+func (l *launch) write(snapshots []*snapshot.Snapshot, failure error) error {
 	if failure != nil && len(snapshots) < 2 {
 		return failure
 	}
 	defer l.beginWriting()()
+	path := l.flags.Save
 	snapshots[0].Labels = map[string]string{arrangementLabel: string(l.arrangement)}
 	var data bytes.Buffer
 	if err := snapshot.Write(&data, snapshots...); err != nil {

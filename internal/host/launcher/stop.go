@@ -20,22 +20,32 @@ const (
 	grace = 8 * time.Second
 )
 
-// A saveGuard keeps a forced exit from cutting the save short.
+// A saveGuard keeps a forced exit from costing the save.
 type saveGuard struct {
 	saved   chan struct{} // closed once the run has saved, or will not
+	rescue  func()        // saves what it can, once, while the main world hangs
 	writing sync.Mutex
 }
 
 // exit ends a process that has not ended by itself.
 func (g *saveGuard) exit() {
-	g.writing.Lock()
-	os.Exit(1)
+	exit := func() {
+		g.writing.Lock()
+		os.Exit(1)
+	}
+	time.AfterFunc(grace, exit) // the rescue runs jobs, which may hang too
+	g.rescue()
+	exit()
 }
 
-// stopWhenAsked calls stop on a signal, when the output is closed, or when the
+// stopWhenAsked calls cancel on a signal, when the output is closed, or when the
 // facet command has gone. If the program then hangs, another signal ends it, as
 // does time where nobody is left to send one.
-func stopWhenAsked(stop func(), guard *saveGuard) {
+func stopWhenAsked(cancel func(), guard *saveGuard) {
+	stop := sync.OnceFunc(func() {
+		cancel()
+		time.AfterFunc(grace, guard.rescue)
+	})
 	shutdown.WhenOutputCloses(stop)
 	shutdown.WhenOrphaned(func() {
 		stop()
