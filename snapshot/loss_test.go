@@ -64,6 +64,12 @@ func TestLossOfATimerIsRefusedAndTheWorldIsPutBack(t *testing.T) {
 		t.Errorf("got %d entities at %v, and %v", w.Len(), tick.Now(w), w.Handle().Err())
 	}
 
+	restore(t, data, probeWorld(t, func(ctx entity.Context) error { // which is how code retires a timer
+		tick.Resume(ctx, "fuse", func() {})
+		tick.Cancel(ctx, "fuse")
+		return nil
+	}))
+
 	w = withTimer()
 	if _, err := tryRestore(data, w); !errors.Is(err, snapshot.ErrLoss) || w.Handle().Err() == nil {
 		t.Errorf("a world that lost its own timer goes on after %v", err)

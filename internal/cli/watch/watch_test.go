@@ -280,7 +280,9 @@ func TestHeldStateIsSavedIfTheGameCannotSave(t *testing.T) {
 	r.expect("Nothing is running")
 	r.cancel()
 	r.expect("The game did not save")
-	<-r.done
+	if err := <-r.done; !errors.Is(err, context.Canceled) {
+		t.Error(err)
+	}
 	t.Setenv(troubleVariable, "")
 
 	r = newRig(t, "v2", "--restore", saved, "--save", saved)

@@ -134,9 +134,10 @@ func TestMatchesAreRescuedFromAMainWorldThatHangs(t *testing.T) {
 		ctx, stop := context.WithCancel(t.Context())
 		release := make(chan struct{})
 		game := programOf(scoreWith(func(c entity.Context, now tick.Time) {
-			if now.Frame == 2 {
+			switch now.Frame {
+			case 2:
 				_ = app.Of(c.World()).Handle().Post(func(*entity.World) { <-release })
-			} else if now.Frame == 7 {
+			case 7:
 				stop()
 			}
 		}))
