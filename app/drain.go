@@ -18,7 +18,7 @@ const (
 // jobs in the worlds' queues are bound to run, so it runs them first, and those
 // that they post. A job that posts itself for ever does not prevent the save.
 func (a *App) FinalSnapshot() ([]*snapshot.Snapshot, error) {
-	all, err := a.snapshot(takeAsJob)
+	all, err := a.snapshot(takeDespiteJobs)
 	waiting := a.pendingJobs()
 	if errors.Is(err, errRunning) || waiting == 0 {
 		return all, err
@@ -31,21 +31,14 @@ func (a *App) FinalSnapshot() ([]*snapshot.Snapshot, error) {
 	if left >= waiting {
 		return all, err // no work has been finished, so the state before the drain is the truer one
 	}
-	return a.snapshot(takeAsJob)
+	return a.snapshot(takeDespiteJobs)
 }
 
-// takeAsJob copies a world after the jobs that are waiting, whatever they post.
-func takeAsJob(w *entity.World) (s *snapshot.Snapshot, err error) {
-	ran := false
-	job := func(w *entity.World) {
-		s, err = snapshot.Take(w)
-		ran = true
-	}
-	if h := w.Handle(); h.Pending() > 0 && h.Err() == nil && h.Post(job) == nil {
-		_ = w.Do(w.RunQueue) // Take meets the world's failure
-	}
-	if !ran {
-		return snapshot.Take(w)
+// takeDespiteJobs copies a world after the jobs that are waiting, whatever they post.
+func takeDespiteJobs(w *entity.World) (*snapshot.Snapshot, error) {
+	s, err := snapshot.Take(w)
+	if incomplete, ok := errors.AsType[*snapshot.IncompleteError](err); ok && !errors.Is(err, snapshot.ErrUnregistered) {
+		return incomplete.Partial, nil
 	}
 	return s, err
 }

@@ -36,6 +36,11 @@ func (a *App) snapshot(take func(*entity.World) (*snapshot.Snapshot, error)) (al
 				continue
 			}
 			err = errors.Join(err, fmt.Errorf("world %q: %w", h.name, failure))
+			if incomplete, ok := errors.AsType[*snapshot.IncompleteError](failure); ok {
+				incomplete.Partial.Name = h.name
+				all = append(all, incomplete.Partial)
+				continue
+			}
 		} else if !h.started || !h.busy() && !h.failed() {
 			continue
 		}
@@ -66,7 +71,7 @@ func (a *App) Rescue() []*snapshot.Snapshot {
 		}
 		select {
 		case h.turn <- struct{}{}:
-			if s, err := takeAsJob(h.world); err == nil { // else it has failed or ended
+			if s, err := takeDespiteJobs(h.world); err == nil { // else it has failed or ended
 				s.Name = h.name
 				all = append(all, s)
 			}

@@ -2,6 +2,7 @@ package launcher
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"log/slog"
 
@@ -49,8 +50,8 @@ func (l *launch) rescue() {
 
 // write puts snapshots in the file of --save or, given a failure, beside it.
 func (l *launch) write(snapshots []*snapshot.Snapshot, failure error) error {
-	if failure != nil && len(snapshots) < 2 {
-		return failure
+	if _, partial := errors.AsType[*snapshot.IncompleteError](failure); failure != nil && !partial && len(snapshots) < 2 {
+		return failure // there is nothing new
 	}
 	defer l.beginWriting()()
 	path := l.flags.Save

@@ -166,6 +166,21 @@ func TestSaveThatFailsNamesWhereTheStateIs(t *testing.T) {
 	}
 }
 
+func TestWorldThatCannotBeSavedWholeIsRescued(t *testing.T) {
+	t.Chdir(t.TempDir())
+	stray := entity.DefineData(struct{ N int }{}, entity.Descriptor{Name: "Stray", UUID: "{0F4B7D26-91C3-4E58-A6B0-7D2C5E8F1A44}"})
+	if err := play(t, programOf(scoreType), func(_ context.Context, a *app.App) error {
+		_, err := a.World().Spawn("", stray.New())
+		return err
+	}, "--save=s"); !errors.Is(err, snapshot.ErrUnregistered) {
+		t.Errorf("got %v", err)
+	}
+	saved, err := snapshot.Load("s.rescued-1")
+	must(t, err)
+	var types entity.Registry
+	must(t, errors.Join(types.Register("Game", scoreType, stray), saved[0].Check(&types)))
+}
+
 func TestLoopThatFailsStillSaves(t *testing.T) {
 	t.Chdir(t.TempDir())
 	launchWith(t, nil, "--frames=1", "--save=s")
