@@ -5,7 +5,6 @@ import (
 	"strconv"
 
 	"github.com/facet-engine/facet/entity"
-	"github.com/facet-engine/facet/internal/format/jsondoc"
 	"github.com/facet-engine/facet/internal/format/prefabdoc"
 	"github.com/facet-engine/facet/transform"
 )
@@ -48,14 +47,6 @@ func addable(t entity.Type) bool {
 }
 
 func (it *item) isFixed() bool { return it.Type == transform.Type && it.state == prefabdoc.Live }
-
-// fields returns where the component's properties are, from its entity.
-func (it *item) fields() jsondoc.Pointer {
-	if it.Fields != it.Stored {
-		return append(it.Pointer(), prefabdoc.TemplateMember)
-	}
-	return it.Pointer()
-}
 
 // stored returns n's first stored live component of type t, or nil.
 func (n *node) stored(t entity.Type) *item {

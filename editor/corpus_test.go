@@ -1,6 +1,7 @@
 package editor_test
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -42,7 +43,9 @@ func TestCorpusFilesTakeAnEditAndSaveWithOnlyThatChange(t *testing.T) {
 		}
 		if some := d.Children(root.Key); len(original) < 100_000 {
 			must(d.Duplicate(some...))
-			must(d.Delete(some...))
+			if _, err := d.Delete(some...); !errors.Is(err, editor.ErrFixed) { // some hold instances whose sources are missing
+				check(err)
+			}
 		}
 		for d.Dirty() {
 			must(d.Undo())

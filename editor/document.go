@@ -96,7 +96,9 @@ func emptyLevel(loader *prefabdoc.Loader, source string) (*level, error) {
 }
 
 func (d *Document) newLoader() *prefabdoc.Loader {
-	return prefabdoc.NewLoader(d.files.assets, d.app.World().Registry(), prefab.MemberType)
+	loader := prefabdoc.NewLoader(d.files.assets, d.app.World().Registry(), prefab.MemberType)
+	loader.KeepMissing = true
+	return loader
 }
 
 func (d *Document) loadFromDisk(source string) (Change, error) {

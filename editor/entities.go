@@ -107,7 +107,7 @@ func (l *level) reparent(n, parent, next *node) error {
 	switch {
 	case n.key == l.containerKey():
 		return containerError(n)
-	case parent.within(n):
+	case l.isBelow(parent, n):
 		return cycleError(n, parent)
 	case parent == n.parent:
 		l.link(n, parent, next)
@@ -129,19 +129,22 @@ func (l *level) reparent(n, parent, next *node) error {
 }
 
 // Delete removes entities with their descendants, and clears the references to
-// them. Deleting an instance's container removes the instance.
+// them. Deleting an instance's container removes the instance. It is refused
+// with [ErrFixed] if a descendant is an instance whose source is missing, since
+// that is not listed among the entities.
 func (d *Document) Delete(keys ...Key) (Change, error) {
 	return d.edit("Delete", func(l *level) error {
-		tops, err := l.topmost(keys)
+		s, err := l.selectTrees(keys)
 		if err != nil {
 			return err
 		}
-		for _, top := range tops {
-			if top.key == l.containerKey() {
-				return containerError(top)
-			}
+		if s.keys[l.containerKey()] {
+			return containerError(l.find(l.containerKey()))
 		}
-		l.remove(trees(tops))
+		if err := l.checkAllShown(s); err != nil {
+			return err
+		}
+		l.remove(s.nodes)
 		return nil
 	})
 }
@@ -192,13 +195,6 @@ func (l *level) topmost(keys []Key) (tops []*node, _ error) {
 		}
 		return n != nil
 	}), nil
-}
-
-func trees(tops []*node) (nodes []*node) {
-	for _, top := range tops {
-		nodes = append(nodes, top.tree()...)
-	}
-	return nodes
 }
 
 func entityNotFound(key Key) error { return fmt.Errorf("entity %q: %w", key, ErrNotFound) }

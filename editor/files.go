@@ -9,6 +9,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"time"
 
 	"github.com/facet-engine/facet/internal/atomicfile"
@@ -17,6 +18,9 @@ import (
 )
 
 const prefabExtension = ".prefab"
+
+// unportable matches a path that O3DE will not load, or that Windows cannot hold.
+var unportable = regexp.MustCompile(`[<>:"|?*\x00-\x1f]|[. ]/|(?i)(^|/)(con|prn|aux|nul|com[1-9]|lpt[1-9]) *[./]`)
 
 // lockWait is how long a save may hold up the editor while a command changes the project.
 const lockWait = 10 * time.Second
@@ -85,6 +89,8 @@ func (f projectFiles) create(source string, data []byte) (string, error) {
 		return "", fmt.Errorf("%q: %w; give a path such as \"Prefabs/Door.prefab\"", source, ErrOutsideProject)
 	case path.Ext(source) != prefabExtension:
 		return "", fmt.Errorf("%w: %q must end in %s", ErrInvalid, source, prefabExtension)
+	case unportable.MatchString(source):
+		return "", fmt.Errorf(`%w: O3DE or Windows cannot use the path %q; leave out < > : " | ? *, a dot or space at the end of a folder's name, and names such as CON and NUL`, ErrInvalid, source)
 	case err == nil:
 		return "", fmt.Errorf("%s: %w; choose another name", source, fs.ErrExist)
 	}

@@ -140,12 +140,17 @@ type project struct {
 	*editor.Document
 }
 
+func testdata(names ...string) map[string]string {
+	files := map[string]string{}
+	for _, name := range names {
+		files[name] = string(must(os.ReadFile(filepath.Join("testdata", name))))
+	}
+	return files
+}
+
 // newProject starts an editor, with files added to those of testdata.
 func newProject(t testing.TB, files map[string]string) *project {
-	all := map[string]string{}
-	for _, name := range []string{levelRef, "Prefabs/Cart.prefab", "Prefabs/Train.prefab"} {
-		all[name] = string(must(os.ReadFile(filepath.Join("testdata", name))))
-	}
+	all := testdata(levelRef, "Prefabs/Cart.prefab", "Prefabs/Train.prefab")
 	maps.Copy(all, files)
 	dir := testenv.Tree(t, all)
 	return startIn(t, dir, dir)

@@ -3,11 +3,9 @@ package editor
 import (
 	"cmp"
 	"fmt"
-	"hash/fnv"
 	"slices"
 
 	"github.com/facet-engine/facet/internal/format/jsondoc"
-	"github.com/facet-engine/facet/internal/format/prefabdoc"
 	"github.com/facet-engine/facet/transform"
 )
 
@@ -113,56 +111,6 @@ func (l *level) placeInWorld(nodes []*node) (moved []*node) {
 	return moved
 }
 
-// byKey puts Entity_[2] before Entity_[10].
-func byKey(a, b *node) int {
-	return cmp.Or(cmp.Compare(len(a.key), len(b.key)), cmp.Compare(a.key, b.key))
-}
-
-// storedOrder returns n's children in the order that loading gives them: those
-// that its sort component lists, and then the others by key.
-func (l *level) storedOrder(n *node) []*node {
-	children := n.children()
-	if len(children) < 2 {
-		return children
-	}
-	rank := map[Key]int{}
-	if n == &l.top {
-		rank[l.containerKey()] = -1
-	} else {
-		listed := n.data.Order()
-		for i, reference := range slices.Backward(listed) {
-			rank[resolve(n.data, reference.Text())] = i - len(listed)
-		}
-	}
-	slices.SortFunc(children, func(a, b *node) int { return cmp.Or(cmp.Compare(rank[a.key], rank[b.key]), byKey(a, b)) })
-	return children
-}
-
-// withOrder returns n's stored form, with a child order that agrees with its links.
-func (l *level) withOrder(n *node) *jsondoc.Node {
-	children, listed := n.children(), map[Key]*jsondoc.Node{}
-	agrees := slices.Equal(children, l.storedOrder(n))
-	for _, reference := range n.data.Order() {
-		key := resolve(n.data, reference.Text())
-		listed[key] = reference
-		child := l.find(key)
-		agrees = agrees && child != nil && child.parent == n
-	}
-	if agrees && (len(listed) == 0 || len(listed) == len(children)) {
-		return n.data.JSON
-	}
-	references := make([]*jsondoc.Node, len(children))
-	for i, child := range children {
-		references[i] = cmp.Or(listed[child.key].Clone(), n.referTo(child.key))
-	}
-	// Saving twice must give the same bytes, so a new component's id is not random.
-	hash := fnv.New64a()
-	hash.Write([]byte(n.key))
-	d := n.draft()
-	prefabdoc.SetOrder(d.bookkeeping(prefabdoc.SortType, hash.Sum64()), references)
-	return d.json
-}
-
 // parentFor returns the parent that n's record gives it.
 func (l *level) parentFor(n *node) *node {
 	if parent := l.find(storedParent(n.data)); parent != nil {
@@ -212,14 +160,6 @@ func (l *level) relink(readings []reading) error {
 		l.sortChildren(&l.top)
 	}
 	return nil
-}
-
-func (l *level) sortChildren(n *node) {
-	if order := l.storedOrder(n); !slices.Equal(order, n.children()) {
-		for _, child := range order {
-			l.link(child, n, nil)
-		}
-	}
 }
 
 func cycleError(n, parent *node) error {

@@ -29,6 +29,8 @@ type level struct {
 	top     node          // the parent of the entities that have none
 	// referrers holds, for each key, the entities whose components refer to it.
 	referrers map[Key]map[*node]bool
+	// patchReferrers holds, for each record's alias, the records with links into it.
+	patchReferrers map[string]map[*record]bool
 
 	log      []op      // of the edit under way
 	stale    []*record // changed since they were last read
@@ -48,6 +50,9 @@ type record struct {
 	part  *prefabdoc.Prefab
 	plain *prefabdoc.Prefab // an instance with no overrides, once it is asked for
 	nodes []*node
+
+	links  []patchLink
+	parent Key // of an instance whose source is missing, if a patch gives one
 }
 
 // A node is an entity.
@@ -60,7 +65,10 @@ type node struct {
 	parent, first, last, previous, next *node
 	// reordered counts the changes to its children that have not been undone.
 	reordered int
-	world     geom.Transform
+	// irregular is what hasIrregularOrder found when data was orderJudged.
+	irregular   bool
+	orderJudged *prefabdoc.Entity
+	world       geom.Transform
 
 	overridden       bool
 	touched, altered bool // altered: in more than its place among its siblings
@@ -87,6 +95,7 @@ func newLevel(loader *prefabdoc.Loader, source string, data []byte) (*level, pro
 	l := &level{
 		source: source, loader: loader, file: file, random: rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64())),
 		records: map[recordID]*record{}, nodes: map[Key]*node{}, referrers: map[Key]map[*node]bool{},
+		patchReferrers: map[string]map[*record]bool{},
 	}
 	l.top.world = geom.Identity()
 	l.store(recordID{section: prefabdoc.ContainerMember}, file.Root.Get(prefabdoc.ContainerMember))
@@ -192,6 +201,7 @@ func (l *level) read() error {
 			l.describe(n, e)
 		}
 		l.markOverridden(r)
+		l.indexPatchLinks(r)
 	}
 	return nil
 }
@@ -322,7 +332,7 @@ func (l *level) section(name string) *jsondoc.Node {
 // saved returns a record as the file is to hold it.
 func (l *level) saved(r *record) *jsondoc.Node {
 	if r.section != prefabdoc.InstancesMember && len(r.nodes) == 1 && r.nodes[0].reordered > 0 {
-		return l.withOrder(r.nodes[0]).ShallowClone()
+		return l.withOrder(r.nodes[0], nil).ShallowClone()
 	}
 	return r.json.ShallowClone()
 }

@@ -111,7 +111,24 @@ func (l *level) settle() error {
 // forgetRemoved clears the references to the entities that are gone, and gives
 // their remaining children to their containers.
 func (l *level) forgetRemoved(readings []reading) error {
-	done := map[*node]bool{}
+	done, relinked := map[*node]bool{}, map[*record]bool{}
+	unlessGone := func(to Key) Key {
+		if l.isUnseen(to) {
+			return to
+		}
+		return l.find(to).keyOrNone()
+	}
+	for _, r := range readings {
+		if r.node.data != nil {
+			continue
+		}
+		for _, from := range l.patchReferrersOf(head(r.node.key)) {
+			if !relinked[from] {
+				relinked[from] = true
+				l.write(from.recordID, from.relinked(from.alias, unlessGone))
+			}
+		}
+	}
 	for _, r := range readings {
 		if r.node.data != nil {
 			continue
@@ -119,7 +136,7 @@ func (l *level) forgetRemoved(readings []reading) error {
 		for _, from := range l.referrersOf(r.node) {
 			if !done[from] {
 				done[from] = true
-				l.update(from, remapped(from, from, func(to Key) Key { return l.find(to).keyOrNone() }))
+				l.update(from, remapped(from, from, unlessGone))
 			}
 		}
 	}
@@ -138,32 +155,25 @@ func (l *level) forgetRemoved(readings []reading) error {
 }
 
 // finish ends an edit whose ops began at mark. It writes the child order of the
-// parents within instances at once, so that it shows as an override.
+// parents within instances at once, so that it shows as an override. It does so
+// too for an irregular order, while it is known which children moved.
 func (l *level) finish(mark int) error {
 	if err := l.settle(); err != nil {
 		return err
 	}
-	done := map[*node]bool{nil: true}
+	done, moved := map[*node]bool{nil: true}, map[*node]bool{}
+	for _, o := range l.log[mark:] {
+		moved[o.node] = true
+	}
 	for _, o := range l.log[mark:] {
 		for _, parent := range []*node{o.from.parent, o.to.parent} {
-			if !done[parent] && parent.data != nil && parent.inInstance() {
+			if !done[parent] && parent.data != nil && (parent.inInstance() || l.hasIrregularOrder(parent)) {
 				done[parent] = true
-				l.keepOrder(parent)
+				l.keepOrder(parent, moved)
 			}
 		}
 	}
 	return l.settle()
-}
-
-// keepOrder stores the order of n's children, unless loading would give it.
-func (l *level) keepOrder(n *node) {
-	isGone := func(reference *jsondoc.Node) bool {
-		child := l.find(resolve(n.data, reference.Text()))
-		return reference.Text() != "" && (child == nil || child.parent != n)
-	}
-	if !slices.Equal(n.children(), l.storedOrder(n)) || slices.ContainsFunc(n.data.Order(), isGone) {
-		l.update(n, l.withOrder(n))
-	}
 }
 
 func (n *node) keyOrNone() Key {

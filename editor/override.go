@@ -9,6 +9,7 @@ import (
 	"github.com/facet-engine/facet/internal/format/jsondoc"
 	"github.com/facet-engine/facet/internal/format/prefabdoc"
 	"github.com/facet-engine/facet/internal/format/propjson"
+	"github.com/facet-engine/facet/property"
 	"github.com/facet-engine/facet/transform"
 )
 
@@ -36,7 +37,7 @@ func (d *Document) Revert(key Key, paths ...string) (Change, error) {
 		for _, p := range paths {
 			count := len(chosen)
 			for _, o := range n.record.part.Overrides {
-				if o.Path() == p {
+				if described := l.describeOverride(n.record, o); o.Path() == p || described.twin == p && p != "" {
 					chosen = append(chosen, o)
 				}
 			}
@@ -58,18 +59,26 @@ func (n *node) isPlaced() bool {
 
 func (l *level) overridesOf(r *record) (list []Override) {
 	for _, o := range r.part.Overrides {
-		described, placement := l.describeOverride(r, o)
-		if !placement && o.Status != prefabdoc.Superseded {
+		described := l.describeOverride(r, o)
+		repeats := described.drawn && slices.ContainsFunc(r.part.Overrides, func(other prefabdoc.Override) bool { return other.Path() == described.twin })
+		if !described.placement && !repeats && o.Status != prefabdoc.Superseded {
 			described.Value = raw(o.Entry.Get("value"))
-			list = append(list, described)
+			list = append(list, described.Override)
 		}
 	}
 	return list
 }
 
-// describeOverride also reports whether o only says where its instance stands.
-func (l *level) describeOverride(r *record, o prefabdoc.Override) (described Override, placement bool) {
-	described = Override{Path: o.Path(), Op: o.Entry.Get("op").Text()}
+// A patch is an [Override], and what decides whether it is listed.
+type patch struct {
+	Override
+	placement bool   // it only says where its instance stands
+	twin      string // the path of the other place of its value, if that has two
+	drawn     bool   // of two places, it has the one that O3DE's inspector does not show
+}
+
+func (l *level) describeOverride(r *record, o prefabdoc.Override) patch {
+	described := patch{Override: Override{Path: o.Path(), Op: o.Entry.Get("op").Text()}}
 	if o.Problem != nil {
 		described.Problem = o.Problem.Message
 	} else if o.Status != prefabdoc.Applied {
@@ -80,7 +89,7 @@ func (l *level) describeOverride(r *record, o prefabdoc.Override) (described Ove
 	for p = append(jsondoc.Pointer{prefabdoc.InstancesMember, r.alias}, p...); len(p) > 2 && p[0] == prefabdoc.InstancesMember; p = p[2:] {
 		i := slices.IndexFunc(in.Instances, func(nested *prefabdoc.Instance) bool { return nested.Alias == p[1] })
 		if i < 0 {
-			return described, false
+			return described
 		}
 		in = in.Instances[i]
 	}
@@ -92,21 +101,28 @@ func (l *level) describeOverride(r *record, o prefabdoc.Override) (described Ove
 	}
 	n := l.find(described.Entity)
 	if n == nil || len(p) < 2 || p[0] != prefabdoc.ComponentsMember {
-		return described, false
+		return described
 	}
 	described.Component = p[1]
 	for _, it := range n.items { // those held by another come later, and so win
 		if !hasPrefix(p, it.Pointer()) || it.Type == nil {
 			continue
 		}
-		described.Component, placement = it.key, n.isPlaced() && it.Type == transform.Type
+		described.Component, described.placement = it.key, n.isPlaced() && it.Type == transform.Type
+		if !hasPrefix(p, it.FieldsPointer()) {
+			continue
+		}
+		inner := p[len(it.FieldsPointer()):]
 		for f := range it.Type.Struct().Properties() {
-			if hasPrefix(p, slices.Concat(it.fields(), propjson.Pointer(f))) {
+			if slices.ContainsFunc(propjson.Places(it.Type, f), func(place *property.Field) bool { return hasPrefix(inner, propjson.Pointer(place)) }) {
 				described.Property = f.Name
 			}
 		}
+		if other, otherIsDrawn := propjson.Twin(it.Type, inner); other != nil {
+			described.twin, described.drawn = strings.TrimSuffix(o.Path(), inner.String())+other.String(), !otherIsDrawn
+		}
 	}
-	return described, placement
+	return described
 }
 
 func hasPrefix(p, prefix jsondoc.Pointer) bool {
@@ -119,7 +135,7 @@ func (l *level) markOverridden(r *record) {
 	}
 	changed := map[Key]bool{}
 	for _, o := range r.part.Overrides {
-		if described, placement := l.describeOverride(r, o); !placement {
+		if described := l.describeOverride(r, o); !described.placement {
 			changed[described.Entity] = true
 		}
 	}

@@ -3,10 +3,10 @@ package editor
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/facet-engine/facet/geom"
 	"github.com/facet-engine/facet/internal/format/jsondoc"
@@ -56,106 +56,6 @@ func (l *level) place(source string, parent *node) (*node, error) {
 	return container, l.settle()
 }
 
-// Duplicate copies entities with their descendants, each just after its original.
-// References among them lead to the copies. The copy of an entity within an
-// instance is the document's own, unless the whole instance is copied.
-func (d *Document) Duplicate(keys ...Key) (Change, error) {
-	return d.edit("Duplicate", func(l *level) error {
-		tops, err := l.topmost(keys)
-		if err != nil {
-			return err
-		}
-		copies, err := l.copyIn(l, tops, func(outside Key) Key { return outside })
-		if err != nil {
-			return err
-		}
-		for _, top := range tops {
-			if copied := copies[top.key]; copied.parent == top.parent {
-				l.link(copied, top.parent, top.next)
-			}
-			d.created = append(d.created, copies[top.key].key)
-		}
-		return nil
-	})
-}
-
-// copyIn copies subtrees of a level, which may be l. It returns the copies by the
-// keys of their originals. Outside says what becomes of references to all else.
-func (l *level) copyIn(from *level, tops []*node, outside func(Key) Key) (map[Key]*node, error) {
-	originals, copies, err := l.copyRecords(from, trees(tops))
-	if err != nil {
-		return nil, err
-	}
-	move := func(key Key) Key {
-		if copied := copies[key]; copied != nil {
-			return copied.key
-		}
-		return outside(key)
-	}
-	for _, n := range originals {
-		copied := copies[n.key]
-		json := remapped(n, copied, move)
-		if it := n.stored(transform.Type); it != nil && (!copied.inInstance() || storedParent(n.data) != "") {
-			putIn(json, append(it.fields(), prefabdoc.ParentMember), copied.referTo(move(n.parent.key)))
-		}
-		if it := n.stored(prefabdoc.SortType); it != nil && (!copied.inInstance() || len(n.data.Order()) > 0) {
-			var order []*jsondoc.Node
-			for _, child := range n.children() {
-				if twin := copies[child.key]; twin != nil {
-					order = append(order, copied.referTo(twin.key))
-				}
-			}
-			prefabdoc.SetOrder(json.Find(it.fields()), order)
-		}
-		if !copied.inInstance() {
-			json.Set("Id", jsondoc.NewString(string(copied.key)))
-		}
-		l.update(copied, json)
-	}
-	if err := l.settle(); err != nil {
-		return nil, err
-	}
-	for _, n := range originals {
-		for _, child := range n.children() {
-			if twin := copies[child.key]; twin != nil && twin.parent == copies[n.key] {
-				l.link(twin, twin.parent, nil)
-			}
-		}
-	}
-	return copies, nil
-}
-
-// copyRecords stores nodes again under new aliases, with their references as
-// they were. The originals include all of each instance whose container is given.
-func (l *level) copyRecords(from *level, nodes []*node) (originals []*node, copies map[Key]*node, _ error) {
-	copies = map[Key]*node{}
-	for _, n := range nodes {
-		if !n.isPlaced() {
-			continue
-		}
-		alias := l.newAlias(prefabdoc.InstancesMember)
-		l.write(recordID{prefabdoc.InstancesMember, alias}, n.record.json)
-		for _, member := range n.record.nodes {
-			originals = append(originals, member)
-			copies[member.key] = l.node(Key(alias + strings.TrimPrefix(string(member.key), n.record.alias)))
-		}
-	}
-	for _, n := range nodes {
-		switch {
-		case copies[n.key] != nil:
-			continue
-		case n.key == from.containerKey():
-			return nil, nil, containerError(n)
-		case n.data.Container:
-			return nil, nil, fmt.Errorf("entity %q is an instance within an instance, which %w in that way; place %s instead", n.data.Name, ErrFixed, n.data.Instance.Source)
-		}
-		alias := l.newAlias(prefabdoc.EntitiesMember)
-		l.write(recordID{prefabdoc.EntitiesMember, alias}, n.data.JSON)
-		originals, copies[n.key] = append(originals, n), l.node(Key(alias))
-	}
-	return originals, copies, l.read()
-}
-
 // MakePrefab saves entities, with their descendants, as a new prefab in the
 // project's folder, and puts an instance of it in their place. References into
 // the selection follow it, and those out of it become overrides. Undoing it
@@ -163,18 +63,18 @@ func (l *level) copyRecords(from *level, nodes []*node) (originals []*node, copi
 func (d *Document) MakePrefab(keys []Key, ref prefab.Ref) (Change, error) {
 	var written string
 	change, err := d.edit("Make prefab", func(l *level) error {
-		tops, err := l.topmost(keys)
+		s, err := l.selectTrees(keys)
 		if err != nil {
 			return err
 		}
-		made, copies, pose, err := l.extract(tops, prefabdoc.Clean(string(ref)))
+		made, c, pose, err := l.extract(s, prefabdoc.Clean(string(ref)))
 		if err != nil {
 			return err
 		}
 		if written, err = d.files.create(made.source, made.bytes()); err != nil {
 			return err
 		}
-		container, err := l.substitute(tops, made.source, copies, pose)
+		container, err := l.substitute(s, made.source, c, pose)
 		d.created = append(d.created, container.keyOrNone())
 		return err
 	})
@@ -185,22 +85,24 @@ func (d *Document) MakePrefab(keys []Key, ref prefab.Ref) (Change, error) {
 	return change, err
 }
 
-// extract returns a new prefab that holds copies of subtrees, and the world pose
+// extract returns a new prefab that holds a copy of a selection, and the world pose
 // at which an instance of it leaves them where they are.
-func (l *level) extract(tops []*node, source string) (made *level, copies map[Key]*node, pose geom.Transform, err error) {
+func (l *level) extract(s *selection, source string) (made *level, c *copies, pose geom.Transform, err error) {
+	tops := s.tops
 	if len(tops) == 0 {
 		return nil, nil, pose, fmt.Errorf("%w: select the entities to make a prefab of", ErrInvalid)
 	}
-	chosen, centre := map[*node]bool{}, geom.Vec3{}
-	for _, n := range trees(tops) {
-		chosen[n] = true
-	}
-	for _, n := range trees(tops) {
-		if n.inInstance() && (!chosen[n.record.nodes[0]] || !n.record.nodes[0].isPlaced()) {
+	for _, n := range s.nodes {
+		if n.inInstance() && !s.whole[n.record.alias] {
 			return nil, nil, pose, fmt.Errorf("entity %q belongs to an instance, and that %w; select the whole instance", n.data.Name, ErrFixed)
 		}
 	}
+	var centre geom.Vec3
 	for _, top := range tops {
+		if (l.isOrphan(top) || l.isOrphan(tops[0])) && l.parentKey(top) != l.parentKey(tops[0]) {
+			return nil, nil, pose, fmt.Errorf("%q and %q %w together, as one has a parent whose prefab is missing; select entities with the same parent",
+				tops[0].data.Name, top.data.Name, ErrFixed)
+		}
 		centre = centre.Add(top.world.Translation.Scale(1 / float64(len(tops))))
 	}
 	pose = geom.At(centre)
@@ -209,9 +111,9 @@ func (l *level) extract(tops []*node, source string) (made *level, copies map[Ke
 	}
 	made.random = l.random
 	container := made.find(made.containerKey())
-	copies, err = made.copyIn(l, tops, func(Key) Key { return "" })
+	c, err = made.copyIn(l, s, func(Key) Key { return "" })
 	for i := 0; i < len(tops) && err == nil; i++ {
-		copied := copies[tops[i].key]
+		copied := c.nodes[tops[i].key]
 		err = made.setPose(copied, container, pose.Inverse().Mul(tops[i].world))
 		made.setParent(copied, container.key)
 		made.link(copied, container, nil)
@@ -219,37 +121,23 @@ func (l *level) extract(tops []*node, source string) (made *level, copies map[Ke
 	if err == nil {
 		err = made.finish(0)
 	}
-	return made, copies, pose, err
+	return made, c, pose, err
 }
 
-// substitute replaces subtrees with an instance of the prefab extracted from them.
-func (l *level) substitute(tops []*node, source string, copies map[Key]*node, pose geom.Transform) (*node, error) {
-	parent, originals := tops[0].parent, trees(tops)
-	if parent == &l.top {
-		var err error
-		if parent, err = l.parentNamed(""); err != nil {
-			return nil, err
-		}
-	}
-	container, err := l.place(source, parent)
+// substitute replaces a selection with an instance of the prefab extracted from it.
+func (l *level) substitute(s *selection, source string, c *copies, pose geom.Transform) (*node, error) {
+	container, err := l.placeInsteadOf(s.tops[0], source, pose)
 	if err != nil {
 		return nil, err
 	}
-	if tops[0].parent == parent {
-		l.link(container, parent, tops[0])
-	}
-	if err := l.setPose(container, parent, pose); err != nil {
-		return nil, err
-	}
 	move := func(key Key) Key {
-		if copied := copies[key]; copied != nil {
-			return Key(container.record.alias) + "/" + copied.key
+		if copied := c.of(key); copied != "" {
+			return Key(container.record.alias) + "/" + copied
 		}
 		return key
 	}
-	var referrers []*node
-	for _, n := range originals {
-		referrers = append(referrers, l.referrersOf(n)...)
+	// What referred out of the selection was cleared in the prefab, and is overridden.
+	for _, n := range s.nodes {
 		twin := l.find(move(n.key))
 		json, linked := twin.data.JSON.Clone(), remapped(n, twin, move)
 		for _, it := range n.items {
@@ -259,12 +147,74 @@ func (l *level) substitute(tops []*node, source string, copies map[Key]*node, po
 		}
 		l.update(twin, json)
 	}
+	for _, r := range c.instances {
+		for _, link := range r.links {
+			if alias := c.aliases[r.alias]; !s.has(link.to) {
+				p, _ := jsondoc.ParsePointer(r.json.Get(prefabdoc.PatchesMember).At(link.patch).Get("path").Text())
+				l.override(container.record, slices.Concat(jsondoc.Pointer{prefabdoc.InstancesMember, alias}, p, link.inside),
+					link.reference(path.Join(container.record.alias, alias), link.to), nil, true)
+			}
+		}
+	}
+	l.redirect(s, move)
+	l.remove(s.nodes)
+	for _, r := range s.missing {
+		l.write(r.recordID, nil)
+	}
+	return container, nil
+}
+
+// placeInsteadOf adds an instance, at a world pose, just before n.
+func (l *level) placeInsteadOf(n *node, source string, pose geom.Transform) (container *node, err error) {
+	parent := n.parent
+	if parent == &l.top {
+		if parent, err = l.parentNamed(""); err != nil {
+			return nil, err
+		}
+	}
+	if container, err = l.place(source, parent); err != nil {
+		return nil, err
+	}
+	if n.parent == parent {
+		l.link(container, parent, n)
+	}
+	if !l.isOrphan(n) {
+		return container, l.setPose(container, parent, pose)
+	}
+	if err := l.setPose(container, n.parent, pose); err != nil {
+		return nil, err
+	}
+	l.setParent(container, l.parentKey(n))
+	return container, l.read()
+}
+
+// redirect passes the references into a selection, from outside it, through move.
+func (l *level) redirect(s *selection, move func(Key) Key) {
+	var referrers []*node
+	aliases := maps.Clone(s.whole)
+	for _, n := range s.nodes {
+		referrers, aliases[n.record.alias] = append(referrers, l.referrersOf(n)...), true
+	}
+	if len(s.whole) > 0 { // what is missing within an instance has no node
+		for key, from := range l.referrers {
+			if s.whole[head(key)] {
+				referrers = slices.AppendSeq(referrers, maps.Keys(from))
+			}
+		}
+	}
+	done := maps.Clone(s.whole)
+	for _, alias := range slices.Sorted(maps.Keys(aliases)) {
+		for _, r := range l.patchReferrersOf(alias) {
+			if !done[r.alias] && !r.stale {
+				done[r.alias] = true
+				l.write(r.recordID, r.relinked(r.alias, move))
+			}
+		}
+	}
 	slices.SortFunc(referrers, byKey)
 	for _, n := range slices.Compact(referrers) {
-		if copies[n.key] == nil {
+		if !s.has(n.key) {
 			l.update(n, remapped(n, n, move))
 		}
 	}
-	l.remove(originals)
-	return container, nil
 }

@@ -92,7 +92,7 @@ func (l *level) parseValue(t entity.Type, name string, value []byte, keys *keyTa
 
 // setField stores v as a property of one of n's components.
 func (l *level) setField(n *node, it *item, f *property.Field, v reflect.Value, keys *keyTable) error {
-	encoder := propjson.Encoder{Entity: func(id entity.ID) string { return n.referTo(Key(keys.key(id))).Text() }}
+	encoder := propjson.Encoder{Entity: func(id entity.ID) string { return n.referTo(Key(keys.key(id))).Text() }}.For(it.Type)
 	valueIn := func(c *prefabdoc.Component) *jsondoc.Node {
 		whole, problems := decode(n.data, c, keys.id)
 		if problems.Err() != nil {
@@ -100,25 +100,31 @@ func (l *level) setField(n *node, it *item, f *property.Field, v reflect.Value, 
 		}
 		return encoder.Value(f.Type, whole.FieldByIndex(f.Index))
 	}
-	value, inner := encoder.Value(f.Type, v), propjson.Pointer(f)
+	value := encoder.Value(f.Type, v)
 	if value.Equal(valueIn(it.Component)) {
 		return nil
 	}
 	if f.Type.Kind == property.Map && value.Len() == 0 {
 		value = jsondoc.NewArray() // {} would stand for the default
 	}
-	p := slices.Concat(it.fields(), inner)
 	if n.inInstance() {
 		original := n.originalOf(it)
-		if original != nil && slices.Equal(original.Pointer(), it.Pointer()) && value.Equal(valueIn(original)) && !n.isEnclosed(p) {
-			l.put(n, p, original.Fields.Find(inner), true) // that leaves no override
-		} else {
-			l.override(n.record, slices.Concat(n.data.Pointer()[2:], p), value, nil, true)
+		restores := original != nil && slices.Equal(original.Pointer(), it.Pointer()) && value.Equal(valueIn(original))
+		for _, place := range propjson.Places(it.Type, f) {
+			restores = restores && !n.isEnclosed(slices.Concat(it.FieldsPointer(), propjson.Pointer(place)))
+		}
+		for _, place := range propjson.Places(it.Type, f) {
+			inner := propjson.Pointer(place)
+			if p := slices.Concat(it.FieldsPointer(), inner); restores {
+				l.put(n, p, original.Fields.Find(inner), true) // that leaves no override
+			} else {
+				l.override(n.record, slices.Concat(n.data.Pointer()[2:], p), value, nil, true)
+			}
 		}
 		return nil
 	}
 	stored := n.record.json.Clone()
-	fields := stored.Find(it.fields())
+	fields := stored.Find(it.FieldsPointer())
 	upgraded, found := propjson.Upgrade(it.Type, fields)
 	if found != nil {
 		return fmt.Errorf("entity %q: %s %w: %w", n.data.Name, it.key, ErrFixed, found)
@@ -126,7 +132,9 @@ func (l *level) setField(n *node, it *item, f *property.Field, v reflect.Value, 
 	fields.Replace(upgraded)
 	only := it.Type.New()
 	reflect.ValueOf(only.Value).Elem().FieldByIndex(f.Index).Set(v)
-	storeField(fields, it.Type.Struct(), f, encoder.Component(only).Find(inner))
+	for _, place := range propjson.Places(it.Type, f) {
+		storeField(fields, propjson.Stored(it.Type), place, encoder.Component(only).Find(propjson.Pointer(place)))
+	}
 	l.write(n.record.recordID, stored)
 	return nil
 }
@@ -273,6 +281,6 @@ func (l *level) needTransform(n *node) error {
 // setParent stores the parent of n, which has a transform.
 func (l *level) setParent(n *node, parent Key) {
 	if it := n.stored(transform.Type); it != nil && storedParent(n.data) != parent {
-		l.put(n, append(it.fields(), prefabdoc.ParentMember), n.referTo(parent), true)
+		l.put(n, append(it.FieldsPointer(), prefabdoc.ParentMember), n.referTo(parent), true)
 	}
 }

@@ -17,13 +17,13 @@ var (
 
 	cameraType = entity.Define(editorCamera{Component: defaults(camera.Type)},
 		editorOf(camera.Type, "{CA11DA46-29FF-4083-B5F6-E02C3A8C3A3D}"))
-	boxType = entity.Define(editorBox{Box: defaults(shape.BoxType), IsFilled: true},
+	boxType = entity.Define(editorBox{Box: defaults(shape.BoxType)},
 		editorOf(shape.BoxType, "{2ADD9043-48E8-4263-859A-72E0024372BF}"))
-	sphereType = entity.Define(editorSphere{Sphere: defaults(shape.SphereType), IsFilled: true},
+	sphereType = entity.Define(editorSphere{Sphere: defaults(shape.SphereType)},
 		editorOf(shape.SphereType, "{2EA56CBF-63C8-41D9-84D5-0EC2BECE748E}"))
-	capsuleType = entity.Define(editorCapsule{Capsule: defaults(shape.CapsuleType), IsFilled: true},
+	capsuleType = entity.Define(editorCapsule{Capsule: defaults(shape.CapsuleType)},
 		editorOf(shape.CapsuleType, "{06B6C9BE-3648-4DA2-9892-755636EF6E19}"))
-	cylinderType = entity.Define(editorCylinder{Cylinder: defaults(shape.CylinderType), IsFilled: true},
+	cylinderType = entity.Define(editorCylinder{Cylinder: defaults(shape.CylinderType)},
 		editorOf(shape.CylinderType, "{D5FC4745-3C75-47D9-8C10-9F89502487DE}"))
 
 	commentType = entity.DefineData(editorComment{}, entity.Descriptor{
@@ -57,10 +57,7 @@ type editorTag struct{ tag.Component }
 
 func (e *editorTag) Export(b *prefab.Builder) error { return export(b, tag.Type, e.Component) }
 
-type editorCamera struct {
-	camera.Component
-	EditorEntityID uint64 `name:"EditorEntityId" in:"Controller/Configuration" doc:"Kept for O3DE; it has no effect"`
-}
+type editorCamera struct{ camera.Component }
 
 func (e *editorCamera) Export(b *prefab.Builder) error { return export(b, camera.Type, e.Component) }
 
@@ -71,7 +68,6 @@ type gameView struct {
 type editorBox struct {
 	shape.Box
 	gameView
-	IsFilled bool `in:"BoxShape/Configuration" doc:"O3DE's copy of DisplayFilled; it has no effect"`
 }
 
 func (e *editorBox) Export(b *prefab.Builder) error {
@@ -82,7 +78,6 @@ func (e *editorBox) Export(b *prefab.Builder) error {
 type editorSphere struct {
 	shape.Sphere
 	gameView
-	IsFilled bool `in:"SphereShape/Configuration" doc:"O3DE's copy of DisplayFilled; it has no effect"`
 }
 
 func (e *editorSphere) Export(b *prefab.Builder) error {
@@ -93,7 +88,6 @@ func (e *editorSphere) Export(b *prefab.Builder) error {
 type editorCapsule struct {
 	shape.Capsule
 	gameView
-	IsFilled bool `in:"CapsuleShape/Configuration" doc:"O3DE's copy of DisplayFilled; it has no effect"`
 }
 
 func (e *editorCapsule) Export(b *prefab.Builder) error {
@@ -104,7 +98,6 @@ func (e *editorCapsule) Export(b *prefab.Builder) error {
 type editorCylinder struct {
 	shape.Cylinder
 	gameView
-	IsFilled bool `in:"CylinderShape/Configuration" doc:"O3DE's copy of DisplayFilled; it has no effect"`
 }
 
 func (e *editorCylinder) Export(b *prefab.Builder) error {

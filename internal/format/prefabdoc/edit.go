@@ -6,14 +6,51 @@ import (
 	"slices"
 
 	"github.com/facet-engine/facet/internal/format/jsondoc"
+	"github.com/facet-engine/facet/internal/format/propjson"
 )
 
 // Set changes one value of a stored prefab, whose root is doc.Root. The pointer
 // may lead through defaults that the file leaves out. One that leads into an
 // instance's content is stored as an override of that instance.
 //
-// After an error, doc is as it was.
+// A property of a built-in component is stored in the form and the places that O3DE
+// reads. After an error, doc is as it was.
 func (l *Loader) Set(source string, doc *jsondoc.Document, p jsondoc.Pointer, value *jsondoc.Node) error {
+	before := doc.Root
+	value, places := l.restate(source, doc, p, value)
+	for _, place := range places {
+		if err := l.set(source, doc, place, value.Clone()); err != nil {
+			doc.Root = before
+			return err
+		}
+	}
+	return nil
+}
+
+// restate is [propjson.Restate] for a pointer into a whole prefab.
+func (l *Loader) restate(source string, doc *jsondoc.Document, p jsondoc.Pointer, value *jsondoc.Node) (*jsondoc.Node, []jsondoc.Pointer) {
+	loaded, err := l.LoadBytes(source, doc.Bytes())
+	if err != nil { // the change may be what mends it
+		return value, []jsondoc.Pointer{p}
+	}
+	for _, e := range loaded.Entities {
+		for _, c := range e.Components {
+			at := slices.Concat(e.Pointer(), c.FieldsPointer())
+			if c.Type == nil || len(p) <= len(at) || !slices.Equal(p[:len(at)], at) {
+				continue
+			}
+			if whole, places := propjson.Restate(c.Type, c.Fields, p[len(at):], value); places != nil {
+				for i := range places {
+					places[i] = slices.Concat(at, places[i])
+				}
+				return whole, places
+			}
+		}
+	}
+	return value, []jsondoc.Pointer{p}
+}
+
+func (l *Loader) set(source string, doc *jsondoc.Document, p jsondoc.Pointer, value *jsondoc.Node) error {
 	if len(p) > 2 && p[0] == InstancesMember && slices.Contains([]string{ContainerMember, EntitiesMember, InstancesMember}, p[2]) {
 		return l.setOverride(source, doc, p[1], p[2:], value)
 	}

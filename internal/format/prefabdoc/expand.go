@@ -84,7 +84,7 @@ func (x *expander) expand(source string, f *file) *expansion {
 			return e
 		}
 	}
-	t.inspect()
+	t.inspect(x.loader.KeepMissing)
 	if !x.overLimit(e, f.root) {
 		e.root = t.root
 	}

@@ -161,7 +161,9 @@ func (f *flattener) components(list *jsondoc.Node, state State, holder *Componen
 func (f *flattener) parentOf(e *Entity) *Entity {
 	if c := e.Find(transform.Type); c != nil {
 		if reference, _ := c.Fields.Get(ParentMember).Str(); reference != "" {
-			return f.Resolve(e, reference)
+			if parent := f.Resolve(e, reference); parent != nil {
+				return parent
+			}
 		}
 	}
 	if e.Container {

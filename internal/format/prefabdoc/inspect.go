@@ -22,11 +22,13 @@ type inspector struct {
 	entity    *jsondoc.Node
 	dangling  map[*jsondoc.Node]bool // in that entity
 	advised   int
+
+	keepMissing bool
 }
 
 // inspect reports what is malformed, and clears the references to no entity.
-func (t *tree) inspect() {
-	in := &inspector{tree: t, dangling: map[*jsondoc.Node]bool{}}
+func (t *tree) inspect(keepMissing bool) {
+	in := &inspector{tree: t, keepMissing: keepMissing, dangling: map[*jsondoc.Node]bool{}}
 	in.spelling(t.root, ContainerMember, EntitiesMember, InstancesMember)
 	for _, declared := range t.expansion.file.root.Get(InstancesMember).Children() {
 		in.spelling(declared, SourceMember, PatchesMember)
@@ -183,7 +185,9 @@ func (in *inspector) reference(n *jsondoc.Node, code problem.Code) {
 	if alias != "" && (alias == ContainerAlias(instance) || instance.Get(EntitiesMember).Get(alias) != nil) {
 		return
 	}
-	in.dangling[n] = true
+	if !absent || !in.keepMissing {
+		in.dangling[n] = true
+	}
 	if absent {
 		return
 	}

@@ -30,6 +30,10 @@ func Syntax() jsondoc.Options { return jsondoc.Options{Comments: true} }
 // A Loader reads prefabs, and keeps those that others place. It does not notice
 // later changes to them or to the types. It is safe for concurrent use.
 type Loader struct {
+	// KeepMissing leaves the references into an instance whose source is missing as
+	// they are, for an editor to write back. Set it before the first load.
+	KeepMissing bool
+
 	fsys     fs.FS
 	types    typeTable
 	files    sync.Map     // path to *file

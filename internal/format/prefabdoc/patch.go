@@ -99,6 +99,7 @@ func (t *tree) patch(instance *jsondoc.Node, alias string, patches *jsondoc.Node
 		t.expansion.overrides = append(t.expansion.overrides, o)
 	}
 	t.eager = false
+	t.settleTwins()
 }
 
 // override applies one patch, and reports whether it ends the list.

@@ -96,6 +96,14 @@ func (c *Component) Pointer() jsondoc.Pointer {
 	return append(c.Holder.Pointer(), member, c.Key)
 }
 
+// FieldsPointer returns where the component's [Component.Fields] is, from its entity.
+func (c *Component) FieldsPointer() jsondoc.Pointer {
+	if c.Fields != c.Stored {
+		return append(c.Pointer(), TemplateMember)
+	}
+	return c.Pointer()
+}
+
 // Pointer returns where the entity is in the expanded root file. For one within
 // an instance, the steps after the first two are the path of a patch.
 func (e *Entity) Pointer() jsondoc.Pointer {

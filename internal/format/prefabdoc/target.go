@@ -132,6 +132,7 @@ func (t *tree) prepareComponent(component *jsondoc.Node, p jsondoc.Pointer, need
 		t.put(component, OrderMember, jsondoc.NewArray(orderOf(component)...).Clone())
 		component.Delete(oldOrderMember)
 	}
+	t.noteTwin(st.t, component, p)
 	return t.prepareProperty(st, cursor, component, p, needed)
 }
 

@@ -17,6 +17,7 @@ type tree struct {
 	patcher   jsondoc.Patcher        // one for the file, as it bounds what patches copy
 	copied    jsondoc.Size           // what patches copied or moved
 	eager     bool                   // copy all of a node's children along with it
+	twins     map[patchedTwin]bool   // true where the place that is read is patched
 }
 
 func newTree(types *typeTable, root *jsondoc.Node, e *expansion) *tree {

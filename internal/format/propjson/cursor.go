@@ -19,7 +19,7 @@ type Cursor struct {
 
 // NewCursor returns a cursor at the top of a component of type t.
 func NewCursor(t entity.Type) Cursor {
-	return Cursor{t: t.Struct(), v: reflect.ValueOf(t.New().Value).Elem()}
+	return Cursor{t: Stored(t), v: reflect.ValueOf(t.New().Value).Elem()}
 }
 
 // Step returns the cursor at a member or element, if the type can have it.

@@ -54,7 +54,9 @@ func (d *Decoder) Component(t entity.Type, n *jsondoc.Node) entity.Component {
 		return c
 	}
 	first := len(d.Problems)
-	d.members(t.Struct(), reflect.ValueOf(c.Value).Elem(), current, nil, true)
+	form, v := formOf(t), reflect.ValueOf(c.Value).Elem()
+	d.members(form.stored, v, current, nil, true)
+	form.preferDrawn(t, v, current)
 	for _, p := range d.Problems[first:] {
 		if p.Position.File == "" { // a value that an upgrade made
 			p.Position = n.Position()

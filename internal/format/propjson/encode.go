@@ -15,6 +15,8 @@ type Encoder struct {
 	// Entity returns the alias path of an id other than zero. If it is nil,
 	// every reference is "".
 	Entity func(entity.ID) string
+
+	enumNumbers bool
 }
 
 // Component returns an object with c's version, if it has one, and those of its
@@ -25,7 +27,7 @@ func (e Encoder) Component(c entity.Component) *jsondoc.Node {
 		object.Set(VersionMember, jsondoc.NewInt(int64(version)))
 	}
 	if c.Value != nil {
-		e.changes(object, c.Type.Struct(), reflect.ValueOf(c.Value).Elem(), reflect.ValueOf(c.Type.New().Value).Elem())
+		e.For(c.Type).changes(object, Stored(c.Type), reflect.ValueOf(c.Value).Elem(), reflect.ValueOf(c.Type.New().Value).Elem())
 	}
 	return object
 }
@@ -93,7 +95,7 @@ func (e Encoder) Value(t *property.Type, v reflect.Value) *jsondoc.Node {
 		}
 		return jsondoc.NewString(e.Entity(entity.ID(v.Uint())))
 	case property.Enum:
-		if name, ok := t.EnumName(v); ok {
+		if name, ok := t.EnumName(v); ok && !e.enumNumbers {
 			return jsondoc.NewString(name)
 		}
 	case property.Duration:

@@ -130,7 +130,9 @@ func (d *Decoder) vector(t *property.Type, v reflect.Value, n *jsondoc.Node) {
 	size := v.NumField()
 	switch {
 	case n.Kind() == jsondoc.Array && n.Len() == 3 && t.Kind == property.Color:
-		v.Field(3).SetFloat(1)
+		if t != drawColor {
+			v.Field(3).SetFloat(1)
+		}
 	case n.Kind() == jsondoc.Array && n.Len() != size:
 		d.fail(n, fmt.Sprintf("the array has %d items", n.Len()), "write "+vectorForm(t))
 		return
