@@ -173,11 +173,19 @@ func (d *draft) positionOf(t entity.Type) problem.Position {
 
 // failComposition reports the error of making a template.
 func (x *export) failComposition(d *draft, err error, when string) {
-	at := d.source.Position
-	if unmet, ok := errors.AsType[*entity.ServiceError](x.types.Advise(err)); ok {
-		at = d.positionOf(unmet.Types[0])
+	p := prefabdoc.CompositionProblem(d.source.Position, x.types.Advise(err))
+	if unmet, ok := errors.AsType[*entity.ServiceError](err); ok {
+		p.Position = d.positionOf(unmet.Types[0])
+		// The advice would be to add an editor component that is there already.
+		twin := slices.IndexFunc(d.stored, func(c entity.Component) bool {
+			return c.Type.Descriptor().Kind == entity.Editor && slices.ContainsFunc(c.Type.Descriptor().Provides, unmet.Service.Is)
+		})
+		if twin >= 0 && errors.Is(err, entity.ErrMissingService) {
+			name := d.stored[twin].Type.Name()
+			p.Message = fmt.Sprintf("entity %q: %s requires %s, and its provider, %s, exists only in the editor", d.name, unmet.Types[0].Name(), unmet.Service, name)
+			p.Cure = fmt.Sprintf("have the Export method of %s add a component that provides it, or drop the requirement", name)
+		}
 	}
-	p := prefabdoc.CompositionProblem(at, err)
 	p.Message += when
 	x.problems = append(x.problems, p)
 }

@@ -61,6 +61,18 @@ func oneEntity(components string) files {
 ` + components + `]}}}`}
 }
 
+func TestAServiceThatOnlyAnEditorComponentProvidesIsSaidToBeLost(t *testing.T) {
+	twin := entity.DefineData(struct{}{}, entity.Descriptor{
+		Name: "EditorTeam", UUID: "{00000000-0000-4000-8000-000000000007}", Kind: entity.Editor, Provides: []entity.Service{"TeamService"},
+	})
+	library, _ := oneEntity(`{"$type": "Needy"}, {"$type": "EditorTeam"}`).library(t, twin)
+	problems := library.Check("a")
+	const want = `a:3:1: entity "Turret": Needy requires TeamService, and its provider, EditorTeam, exists only in the editor; have the Export method of EditorTeam add`
+	if len(problems) != 1 || problems[0].Code != "missing_service" || !strings.HasPrefix(problems.Error(), want) {
+		t.Errorf("got %v", problems)
+	}
+}
+
 func TestAFailedLoadSaysWhereWhatAndTheCure(t *testing.T) {
 	for _, c := range []struct {
 		components string

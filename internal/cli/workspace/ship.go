@@ -18,6 +18,7 @@ import (
 	"github.com/facet-engine/facet/internal/host/plan"
 	"github.com/facet-engine/facet/internal/host/tools"
 	"github.com/facet-engine/facet/prefab"
+	"github.com/facet-engine/facet/problem"
 )
 
 // Ship builds the project for machines that have neither Go nor its source, and
@@ -93,7 +94,10 @@ func (s *shipping) gather(ctx context.Context, r Request, platform build.Platfor
 	target := assets.Target{Kind: assets.Kind(r.Kind.String()), GOOS: platform.OS, Shipping: true}
 	registry, problems := assets.Settings(s.Project, s.Gems, target, nil)
 	files, unusable := assets.ForProject(s.Project, s.Gems, registry)
-	all, unlisted := files.Files()
+	all, unlisted := files.FilesFor(target, registry)
+	for _, p := range unusable {
+		p.Severity = problem.Error // going on would ship what the setting is there to keep out
+	}
 	if err := s.report(append(append(problems, unusable...), unlisted...)); err != nil {
 		return err
 	}

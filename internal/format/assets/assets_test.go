@@ -151,11 +151,54 @@ func TestFilesLeavesOutWhatIsNotAnAsset(t *testing.T) {
 }
 
 func TestAnUnusablePatternIsAWarningAtItsLine(t *testing.T) {
-	p, gems := arena(t, map[string]string{"game/Registry/scan.setreg": processor("\n" + `"Exclude X": {"pattern": "(?!a)"}`)})
+	p, gems := arena(t, map[string]string{"game/Registry/scan.setreg": processor("\n" + `"Exclude X": {"pattern": "b(?!a)"}`)})
 	registry, _ := assets.Settings(p, gems, assets.Target{}, nil)
 	_, problems := assets.ForProject(p, gems, registry)
 	if problems.Err() != nil || !errors.Is(problems, assets.BadExclude) || !strings.HasPrefix(problems.Error(), "Registry/scan.setreg:2:") {
 		t.Errorf("problems = %v", problems)
+	}
+}
+
+func names(files []assets.File) (texts string) {
+	for _, f := range files {
+		if name, ok := strings.CutSuffix(f.Name, ".txt"); ok && f.Path != "" {
+			texts += name + " "
+		}
+	}
+	return strings.TrimSpace(texts)
+}
+
+func TestAPatternMayLookAheadAtItsStart(t *testing.T) {
+	for pattern, want := range map[string]string{
+		`^(?!.*Keep).*\\\\.txt`:         "notes/keep",
+		`(?!(a)|(notes/[k)]))(?=.*s).*`: "a notes/keep",
+		`(?=notes/).*|a.*`:              "a notes/keep notes/secret", // it cannot be used
+	} {
+		p, gems := arena(t, map[string]string{
+			"game/Registry/scan.setreg": processor(`"Exclude X": {"pattern": "` + pattern + `"}`),
+			"game/a.txt":                "", "game/notes/keep.txt": "", "game/notes/secret.txt": "",
+		})
+		registry, _ := assets.Settings(p, gems, assets.Target{}, nil)
+		fsys, problems := assets.ForProject(p, gems, registry)
+		if files, _ := fsys.Files(); names(files) != want || errors.Is(problems, assets.BadExclude) != strings.Contains(want, "secret") {
+			t.Errorf("%s: got %q, %v", pattern, names(files), problems)
+		}
+	}
+}
+
+func TestAScanFolderIsListedOnlyForItsPlatforms(t *testing.T) {
+	p, gems := arena(t, map[string]string{
+		"game/Registry/scan.setreg": processor(`"Platform pc": {"tags": "tools,renderer"},
+			"ScanFolder A": {"watch": "Desk", "order": 1, "include": "Tools, mac"}, "ScanFolder B": {"watch": "Art", "order": 2, "exclude": "server"}`),
+		"game/Desk/desk.txt": "", "game/Art/art.txt": "",
+	})
+	for target, want := range map[assets.Target]string{
+		{GOOS: "windows"}: "desk art", {GOOS: "darwin"}: "desk art", {GOOS: "android"}: "art", {GOOS: "windows", Kind: assets.Server}: "desk",
+	} {
+		registry, _ := assets.Settings(p, gems, target, nil)
+		if files, _ := open(t, p, gems).FilesFor(target, registry); names(files) != want {
+			t.Errorf("%+v: got %q, want %q", target, names(files), want)
+		}
 	}
 }
 

@@ -27,6 +27,8 @@ type folder struct {
 	dir     string // absolute; empty if the folder is not on disk
 	order   int    // lowest first
 	shallow bool   // whether its subfolders are left out
+
+	platforms platformFilter
 }
 
 func diskFolder(dir string, order int) folder {

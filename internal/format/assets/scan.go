@@ -2,10 +2,8 @@ package assets
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,9 +12,6 @@ import (
 	"github.com/facet-engine/facet/project"
 	"github.com/facet-engine/facet/settings"
 )
-
-// BadExclude is an Exclude setting whose pattern cannot be used.
-const BadExclude problem.Code = "bad_exclude"
 
 const (
 	processorSettings = "/Amazon/AssetProcessor/Settings"
@@ -126,9 +121,9 @@ func (s *scanner) read(registry *settings.Registry) {
 
 func (s *scanner) readScanFolder(registry *settings.Registry, pointer string) error {
 	var entry struct {
-		Watch     string
-		Order     int
-		Recursive any // written as 0 or 1 more often than as a boolean
+		Watch, Include, Exclude string
+		Order                   int
+		Recursive               any // written as 0 or 1 more often than as a boolean
 	}
 	if err := registry.Decode(pointer, &entry); err != nil {
 		return err
@@ -143,34 +138,7 @@ func (s *scanner) readScanFolder(registry *settings.Registry, pointer string) er
 	}
 	added := diskFolder(dir, entry.Order)
 	added.shallow = entry.Recursive == false || entry.Recursive == 0.0
+	added.platforms = platformFilter{splitTags(entry.Include), splitTags(entry.Exclude)}
 	s.add(added)
-	return nil
-}
-
-// An exclude matches the whole name of a file that is not an asset.
-type exclude struct {
-	*regexp.Regexp
-	openEnded bool // whether it also matches whatever starts with a match
-}
-
-func (s *scanner) readExclude(registry *settings.Registry, pointer string) error {
-	var entry struct{ Glob, Pattern string }
-	if err := registry.Decode(pointer, &entry); err != nil || entry.Glob+entry.Pattern == "" {
-		return err
-	}
-	// O3DE's files escape a pattern's backslashes once more than JSON needs.
-	pattern := strings.ReplaceAll(entry.Pattern, `\\`, `\`)
-	if entry.Glob != "" {
-		pattern = strings.NewReplacer(`\*`, ".*", `\?`, ".").Replace(regexp.QuoteMeta(entry.Glob))
-	}
-	compiled, err := regexp.Compile("(?i)^(?:" + pattern + ")$")
-	if err != nil {
-		return &problem.Problem{
-			Position: registry.Origins(pointer)[0].Position, Code: BadExclude, Err: err,
-			Message: fmt.Sprintf("%s hides nothing: %v", pointer, err),
-			Cure:    `use a "glob", or a "pattern" with no look-ahead or back-reference`,
-		}
-	}
-	s.excludes = append(s.excludes, exclude{compiled, strings.HasSuffix(entry.Glob, "*")})
 	return nil
 }

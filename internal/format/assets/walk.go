@@ -23,7 +23,9 @@ type File struct {
 // out what the Exclude settings hide, .git, .facet, CMake's build folders, and
 // user, build and Cache beside a project.json. Where one scan folder is inside
 // another, its files are listed once, under the inner one. Symbolic links are followed.
-func (f *FS) Files() ([]File, problem.List) {
+func (f *FS) Files() ([]File, problem.List) { return f.filesOf(func(folder) bool { return true }) }
+
+func (f *FS) filesOf(wanted func(folder) bool) ([]File, problem.List) {
 	w := walker{excludes: f.excludes, visited: map[string]bool{}, names: map[string]bool{}}
 	for _, each := range f.folders {
 		if !each.shallow {
@@ -31,7 +33,9 @@ func (f *FS) Files() ([]File, problem.List) {
 		}
 	}
 	for _, each := range f.folders {
-		w.walk(each, ".")
+		if wanted(each) {
+			w.walk(each, ".")
+		}
 	}
 	return w.files, w.problems
 }
@@ -95,9 +99,9 @@ func (w *walker) walk(in folder, dir string) {
 }
 
 func (w *walker) hides(name string) bool {
-	return slices.ContainsFunc(w.excludes, func(e exclude) bool { return e.MatchString(name) })
+	return slices.ContainsFunc(w.excludes, func(e exclude) bool { return e.matches(name) })
 }
 
 func (w *walker) hidesAllIn(dir string) bool {
-	return slices.ContainsFunc(w.excludes, func(e exclude) bool { return e.openEnded && e.MatchString(dir+"/") })
+	return slices.ContainsFunc(w.excludes, func(e exclude) bool { return e.openEnded && e.matches(dir+"/") })
 }

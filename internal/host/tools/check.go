@@ -2,6 +2,7 @@ package tools
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -84,8 +85,26 @@ func checkSystems(modules []gem.Info, types *entity.Registry) problem.List {
 	}
 	at := problem.Position{File: "project.json"}
 	problems := check.Systems("the client", client, types, at)
+	blameElsewhere(problems, server, "only in the server")
 	if len(server) > 0 {
-		problems = append(problems, check.Systems("the server", append(client, server...), types, at)...)
+		problems = append(problems, check.Systems("the server", slices.Concat(client, server), types, at)...)
 	}
-	return append(problems, check.Systems("the editor", editor, types, at)...)
+	blameElsewhere(problems, editor, "only in the editor")
+	editing := check.Systems("the editor", editor, types, at)
+	blameElsewhere(editing, slices.Concat(client, server), "only in the running game")
+	return append(problems, editing...)
+}
+
+// blameElsewhere corrects the advice to add a system component that the project
+// has, among those of another application.
+func blameElsewhere(problems problem.List, others []entity.Type, where string) {
+	for _, p := range problems {
+		unmet, ok := errors.AsType[*entity.ServiceError](p)
+		if !ok || !errors.Is(unmet, entity.ErrMissingService) {
+			continue
+		}
+		if i := slices.IndexFunc(others, func(t entity.Type) bool { return slices.ContainsFunc(t.Descriptor().Provides, unmet.Service.Is) }); i >= 0 {
+			p.Cure = fmt.Sprintf("its provider, %s, exists %s, so start one beside %s, or drop the requirement", others[i].Name(), where, unmet.Types[0].Name())
+		}
+	}
 }
