@@ -7,8 +7,10 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/facet-engine/facet/editor"
+	"github.com/facet-engine/facet/internal/dirlock"
 	"github.com/facet-engine/facet/internal/testenv"
 	"github.com/facet-engine/facet/prefab"
 )
@@ -19,6 +21,18 @@ func (p *project) changeOnDisk() {
 
 // restarted returns a second editor on p's files, as after a kill: p is not closed.
 func (p *project) restarted() *project { return startIn(p.TB, p.dir, p.dir).open(levelRef) }
+
+func TestSaveWaitsForACommandThatIsEditing(t *testing.T) {
+	p := openYard(t)
+	must(p.Rename(guard, "Sentry"))
+	unlock, err := dirlock.LockOwner(t.Context(), filepath.Join(p.dir, levelRef))
+	check(err)
+	time.AfterFunc(20*time.Millisecond, func() {
+		defer unlock()
+		p.changeOnDisk()
+	})
+	wantError(t, p.Save(), editor.ErrChangedOnDisk)
+}
 
 func TestFileChangedOnDiskIsNotOverwrittenUnasked(t *testing.T) {
 	p := openYard(t)

@@ -44,7 +44,11 @@ func buildCommand(host, plugin *buildinfo.BuildInfo, path string) string {
 	if absolute, err := filepath.Abs(path); err == nil {
 		path = absolute
 	}
-	return strings.Join(append(words, "-o", quote(path), quote(plugin.Path)), " ")
+	main := plugin.Path
+	if main == "command-line-arguments" { // it was built from a list of files
+		main = "."
+	}
+	return strings.Join(append(words, "-o", quote(path), quote(main)), " ")
 }
 
 // quote makes text one word for a shell.

@@ -154,7 +154,7 @@ func checkAgrees(own *GoModule, replacedBy map[string]*GoModule, settled func(pa
 			continue
 		}
 		if other := replacedBy[r.Mod.Path]; other != nil {
-			if theirs, _ := other.source(r.Mod.Path); theirs != ours && !sameFile(theirs, ours) {
+			if theirs, _ := other.source(r.Mod.Path); theirs != ours && !SameFile(theirs, ours) {
 				return fmt.Errorf("%s replaces %s with %s, and %s with %s; choose one with a replace line in the project's go.mod",
 					filepath.Join(other.Dir, "go.mod"), r.Mod.Path, theirs, filepath.Join(own.Dir, "go.mod"), ours)
 			}

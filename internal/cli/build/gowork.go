@@ -25,13 +25,14 @@ func findWorkspace(moduleDir string) (*modfile.WorkFile, error) {
 		return nil, err
 	}
 	work, err := modfile.ParseWork(file, text, nil)
-	if err != nil || !slices.ContainsFunc(work.Use, func(u *modfile.Use) bool { return sameFile(absolute(filepath.Dir(file), u.Path), moduleDir) }) {
+	if err != nil || !slices.ContainsFunc(work.Use, func(u *modfile.Use) bool { return SameFile(absolute(filepath.Dir(file), u.Path), moduleDir) }) {
 		return nil, err
 	}
 	return work, nil
 }
 
-func sameFile(a, b string) bool {
+// SameFile reports whether two paths lead to one file or folder.
+func SameFile(a, b string) bool {
 	first, errA := os.Stat(a)
 	second, errB := os.Stat(b)
 	return errA == nil && errB == nil && os.SameFile(first, second)
@@ -48,7 +49,7 @@ func (m *GoModule) joinWorkspace() error {
 	dir := filepath.Dir(m.workFile)
 	var members []*GoModule
 	for _, use := range work.Use {
-		if at := absolute(dir, use.Path); !sameFile(at, m.Dir) {
+		if at := absolute(dir, use.Path); !SameFile(at, m.Dir) {
 			member, err := readGoModule(os.DirFS(at), at, "go.mod")
 			if err != nil {
 				return fmt.Errorf("%s:%d: use %s: %w; correct that, or set GOWORK=off", m.workFile, use.Syntax.Start.Line, use.Path, err)

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/facet-engine/facet/internal/atomicfile"
+	"github.com/facet-engine/facet/internal/cli/build"
 )
 
 // journalFile is in a project only while a change is under way, or after one was killed.
@@ -85,7 +86,7 @@ func undoKilled(dir string) error {
 		return err
 	}
 	var left journal
-	if json.Unmarshal(text, &left) != nil || !sameFolder(left.Dir, dir) || left.builtOn() {
+	if json.Unmarshal(text, &left) != nil || !build.SameFile(left.Dir, dir) || left.builtOn() {
 		return here.end()
 	}
 	if err := left.undo(); err != nil {

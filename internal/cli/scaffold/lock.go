@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/facet-engine/facet/internal/atomicfile"
+	"github.com/facet-engine/facet/internal/cli/build"
 	"github.com/facet-engine/facet/internal/dirlock"
 )
 
@@ -52,14 +53,8 @@ func lockNew(dir string) (unlock func(), err error) {
 
 // lockShared also locks a Gem's folder, since other projects may use that Gem.
 func lockShared(ctx context.Context, projectDir, gemDir string) (unlock func(), err error) {
-	if sameFolder(projectDir, gemDir) {
+	if build.SameFile(projectDir, gemDir) {
 		return func() {}, nil
 	}
 	return dirlock.Lock(ctx, gemDir)
-}
-
-func sameFolder(a, b string) bool {
-	first, errA := os.Stat(a)
-	second, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(first, second)
 }

@@ -149,8 +149,8 @@ func (s *Selector) addUsed(candidates []*candidate, level string) {
 		}
 	}
 	use(level)
-	for i := 0; i < len(unread); i++ {
-		if c := unread[i]; c.shipped && IsPrefab(c.Name) {
+	for ; len(unread) > 0; unread = unread[1:] {
+		if c := unread[0]; c.shipped && IsPrefab(c.Name) {
 			data, _ := jsondoc.ReadFile(s.files, c.Name, c.Name) // exporting it reports a failure
 			document, _ := jsondoc.Parse(c.Name, data, prefabdoc.Syntax())
 			eachString(document, use)
