@@ -178,9 +178,17 @@ func TestEditTakesNewCodeAndKeepsUnsavedWork(t *testing.T) {
 	}
 	s := serve(t, "edit", dir)
 	s.ask("create", `{"name": "Oak"}`)
+	s.ask("set", `{"entity": "Entity_[1]", "component": "Rain", "property": "Speed", "value": "77"}`)
 	s.printed("watching for changes")
-	replaceIn(t, filepath.Join(dir, "Gems", "Weather", "rain.go"), "type Rain struct {", "type Rain struct {\n\tPuddles int")
+	source := filepath.Join(dir, "Gems", "Weather", "rain.go")
+	code, err := os.ReadFile(source)
+	must(t, err)
+	must(t, os.WriteFile(source, []byte(strings.ReplaceAll(string(code), "Speed", "Puddles")), 0o600))
 	s.printed("Reloaded")
 	s.connect()
 	s.ask("engine", `{}`, `"name":"Puddles"`, `"name":"Oak"`, `"dirty":true`)
+	s.ask("save", `{}`)
+	if level, err := os.ReadFile(filepath.Join(dir, "Levels", "main", "main.prefab")); !strings.Contains(string(level), `"Speed": 77`) {
+		t.Errorf("the value of the renamed field is lost: %v\n%s", err, level)
+	}
 }

@@ -267,10 +267,13 @@ func TestGameThatEndsDuringAReloadIsNotBroughtBackFromAnOlderState(t *testing.T)
 	r.finish("v0")
 }
 
-func TestHeldStateIsSavedIfTheGameCannotSave(t *testing.T) {
-	saved, trouble := filepath.Join(t.TempDir(), "saved"), filepath.Join(t.TempDir(), "trouble")
+// crashedAfterAReload returns a rig in which nothing runs, its file for --save,
+// and the file that makes the game fail.
+func crashedAfterAReload(t *testing.T, flags ...string) (r *rig, saved, trouble string) {
+	t.Helper()
+	saved, trouble = filepath.Join(t.TempDir(), "saved"), filepath.Join(t.TempDir(), "trouble")
 	t.Setenv(troubleVariable, trouble)
-	r := newRig(t, "v0", "--save", saved)
+	r = newRig(t, "v0", append(flags, "--save", saved)...)
 	r.expect("Running")
 	r.write("code.go", "v1")
 	r.expect("Reloaded")
@@ -278,6 +281,11 @@ func TestHeldStateIsSavedIfTheGameCannotSave(t *testing.T) {
 		t.Fatal(err)
 	}
 	r.expect("Nothing is running")
+	return r, saved, trouble
+}
+
+func TestHeldStateIsSavedIfTheGameCannotSave(t *testing.T) {
+	r, saved, _ := crashedAfterAReload(t)
 	r.cancel()
 	r.expect("The game did not save")
 	if err := <-r.done; !errors.Is(err, context.Canceled) {
@@ -296,16 +304,7 @@ func TestHeldStateIsSavedIfTheGameCannotSave(t *testing.T) {
 }
 
 func TestMatchThatFailsComesBackWithTheNextVersion(t *testing.T) {
-	saved, trouble := filepath.Join(t.TempDir(), "saved"), filepath.Join(t.TempDir(), "trouble")
-	t.Setenv(troubleVariable, trouble)
-	r := newRig(t, "v0", "--worlds=1", "--save", saved)
-	r.expect("Running")
-	r.write("code.go", "v1")
-	r.expect("Reloaded")
-	if err := os.WriteFile(trouble, nil, 0o600); err != nil {
-		t.Fatal(err)
-	}
-	r.expect("Nothing is running")
+	r, saved, trouble := crashedAfterAReload(t, "--worlds=1")
 	if worlds, err := snapshot.Load(saved); errors.Join(err, os.Remove(trouble)) != nil || len(worlds) != 2 {
 		t.Fatalf("%d worlds were saved: %v", len(worlds), err)
 	}
