@@ -58,27 +58,48 @@ const (
 // nothing. A JSON Patch ends at its first failing operation, and those before it
 // stay.
 func (r *Registry) MergeFile(file Source, anchor string) error {
+	return r.mergeFile(file, anchor, func(*problem.Problem) {})
+}
+
+func (r *Registry) mergeFile(file Source, anchor string, warn func(*problem.Problem)) error {
 	data, err := file.read()
 	if err != nil {
 		return err
 	}
-	return r.merge(file, data, anchor)
+	return r.merge(file, data, anchor, warn)
 }
 
-func (r *Registry) merge(file Source, data []byte, anchor string) error {
+// parseFile reads a file and its imports. Like O3DE it ignores what follows the
+// root value, but it warns, since one } too many would lose the rest of the file.
+func parseFile(file Source, data []byte, warn func(*problem.Problem)) (content *jsondoc.Node, copied jsondoc.Size, err error) {
+	options := jsondoc.Options{Comments: true, TrailingCommas: true}
+	var imports importer
+	content, strict := imports.parse(file, data, options)
+	if !errors.Is(strict, jsondoc.InvalidJSON) {
+		return content, imports.copied, strict
+	}
+	imports, options.TrailingText = importer{}, true
+	if content, err = imports.parse(file, data, options); err == nil {
+		p := asProblem(strict)
+		p.Severity, p.Message = problem.Warning, p.Message+", which is ignored"
+		warn(p)
+	}
+	return content, imports.copied, err
+}
+
+func (r *Registry) merge(file Source, data []byte, anchor string, warn func(*problem.Problem)) error {
 	at, err := parsePointer(anchor)
 	if err != nil {
 		return err
 	}
-	var imports importer
-	content, err := imports.parse(file, data, jsondoc.Options{Comments: true, TrailingCommas: true, TrailingText: true})
+	content, copied, err := parseFile(file, data, warn)
 	if err != nil {
 		return err
 	}
 	return r.change(func(root *jsondoc.Node) error {
 		switch {
 		case file.hasExtension(patchExtension):
-			return r.patch(file, at, content, imports.copied)
+			return r.patch(file, at, content, copied)
 		case len(at) == 0 && content.Kind() != jsondoc.Object:
 			return &problem.Problem{
 				Position: content.Position(), Code: BadFile,

@@ -40,8 +40,9 @@ func (r *Registry) MergeFolder(folder Source, selection Selection) problem.List 
 		return problem.List{asProblem(err)}
 	}
 	var problems problem.List
+	warn := func(p *problem.Problem) { problems = append(problems, p) }
 	for _, file := range files {
-		if err := r.MergeFile(folder.join(file.path), ""); err != nil {
+		if err := r.mergeFile(folder.join(file.path), "", warn); err != nil {
 			problems = append(problems, asProblem(err))
 		}
 	}

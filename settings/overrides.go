@@ -81,7 +81,7 @@ func (o *Overrides) Apply(r *Registry) problem.List {
 		case removeFlag:
 			err = r.Remove(flagPointer(each.argument))
 		case fileFlag:
-			err = o.mergeFile(r, each.argument)
+			err = o.mergeFile(r, each.argument, func(p *problem.Problem) { problems = append(problems, p) })
 		}
 		if err == nil {
 			continue
@@ -98,10 +98,10 @@ func (o *Overrides) Apply(r *Registry) problem.List {
 	return problems
 }
 
-func (o *Overrides) mergeFile(r *Registry, argument string) error {
+func (o *Overrides) mergeFile(r *Registry, argument string, warn func(*problem.Problem)) error {
 	path, anchor, _ := strings.Cut(argument, "::")
 	if path != "-" {
-		return r.MergeFile(Source{Path: path}, flagPointer(anchor))
+		return r.mergeFile(Source{Path: path}, flagPointer(anchor), warn)
 	}
 	if o.piped == nil {
 		input := o.Stdin
@@ -113,7 +113,7 @@ func (o *Overrides) mergeFile(r *Registry, argument string) error {
 			return err
 		}
 	}
-	return r.merge(Source{Path: path, Name: "standard input"}, o.piped, flagPointer(anchor))
+	return r.merge(Source{Path: path, Name: "standard input"}, o.piped, flagPointer(anchor), warn)
 }
 
 // flagPointer supplies the leading slash that a pointer in a flag may lack.

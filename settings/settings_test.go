@@ -71,6 +71,7 @@ func TestMerging(t *testing.T) {
 		{"merge patches", files{"R/a.setreg": `{"a": {"b": 1, "c": [1]}, "d": 1}`, "R/b.setreg": `{"a": {"c": [2]}, "d": 5, "d": null,} // x`},
 			`{"a":{"b":1,"c":[2]}}`, ""},
 		{"a broken file fails alone", files{"R/a.setreg": ``, "R/b.setreg": `{"b": 1}`}, `{"b":1}`, "R/a.setreg: the file is empty"},
+		{"a brace too many", files{"R/a.setreg": `{"a": {"b": 1}}, "c": 2}`}, `{"a":{"b":1}}`, "R/a.setreg:1:16: there is text after the end"},
 		{"an array", files{"R/a.setreg": `[]`}, `{}`, "R/a.setreg:1:1: the file holds an array"},
 		{"a patch ends at its failure", files{"R/a.setregpatch": `[{"op": "add", "path": "/a", "value": 1},
 {"op": "remove", "path": "/x"}, {"op": "add", "path": "/b", "value": 1}]`}, `{"a":1}`, "R/a.setregpatch:2:1: "},

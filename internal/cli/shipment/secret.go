@@ -36,7 +36,8 @@ var keyTexts = []*regexp.Regexp{
 }
 
 // passwordInURL is looked for only in settings, since manuals are full of made-up ones.
-var passwordInURL = regexp.MustCompile(`://[^\s/@":]*:[^\s/@"]+@`)
+// To NATS, a user with no password is a token.
+var passwordInURL = regexp.MustCompile(`://[^\s/@":]*:[^\s/@"]+@|\b(nats|tls|wss?)://[^\s/@"]+@`)
 
 func holdsKey(text []byte) bool {
 	return slices.ContainsFunc(keyTexts, func(key *regexp.Regexp) bool { return key.Match(text) })

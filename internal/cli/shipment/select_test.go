@@ -113,6 +113,7 @@ func TestADoubtfulFileStopsTheBuildUntilItsCureIsFollowed(t *testing.T) {
 		{tree{"Registry/a.setreg": `{"$import": "../user/a.setreg"}`, "user/a.setreg": `{"A": 1}`}, "user/a.setreg: it is among", ""},
 		{tree{"Registry/a.setreg": `{"$import": "../../private/more/a.setreg"}`}, "is outside the project", ""},
 		{tree{"Registry": "-> ../private/more"}, "Registry, which is a link out", ""},
+		{tree{"Registry/a.setreg": `{"URL": "tls://token@localhost"}`}, "sets /URL to a password", ""},
 		{tree{"Registry/a.setreg": `{"URL": "nats://me:word@localhost"}`}, "sets /URL to a password", ""},
 	} {
 		t.Run(c.want, func(t *testing.T) {

@@ -3,6 +3,7 @@ package prefabdoc
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/facet-engine/facet/internal/format/jsondoc"
 	"github.com/facet-engine/facet/problem"
@@ -93,6 +94,10 @@ func (t *tree) patch(instance *jsondoc.Node, alias string, patches *jsondoc.Node
 			o.Status = Ignored
 		case last[path] != i:
 			o.Status = Superseded
+			if strings.HasSuffix(path, "/-") { // it was meant to add to the later one, not to give way to it
+				t.report(warningAt(entry, FailedPatch, fmt.Sprintf("a patch that appends at %s is skipped, since a later one has the same path", path),
+					"end each path with the new element's index, in place of -"))
+			}
 		default:
 			ended = t.override(&o, patches.Len()-i-1)
 		}

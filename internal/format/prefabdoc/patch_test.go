@@ -179,3 +179,19 @@ func TestPatchesThatDoubleAnInstanceAreCutShort(t *testing.T) {
 		t.Errorf("got %+v", last)
 	}
 }
+
+func TestAnAppendThatGivesWayIsReported(t *testing.T) {
+	const ammo = "/Entities/E/Components/G/Ammo/"
+	load := func(first, second string) *prefabdoc.Prefab {
+		return files{
+			"0": document("", instance("I", "1", op("add", ammo+first, `"a"`), op("add", ammo+second, `"b"`))),
+			"1": document(`"E": `+body("", `"G": {"$type": "Turret"}`), ""),
+		}.load(t, "0")
+	}
+	if p := load("-", "-"); kinds(p) != "failed_patch" {
+		t.Errorf("two appends gave %v", p.Problems)
+	}
+	if p := load("1", "2"); p.Problems != nil || len(decoded(t, p, "I/E", turretType).Ammo) != 3 {
+		t.Errorf("the cure gave %v and %v", decoded(t, p, "I/E", turretType).Ammo, p.Problems)
+	}
+}
