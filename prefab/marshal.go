@@ -3,6 +3,7 @@ package prefab
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/facet-engine/facet/entity"
@@ -23,7 +24,8 @@ func (s *Spawnable) marshal() ([]byte, error) {
 		}
 		return fmt.Sprintf("Entity_[%0*d]", width, uint64(place))
 	}
-	text := []byte("{")
+	var parts [][]byte // one slice that grew would leave several times its size behind
+	size := len("\n    }\n}")
 	for i, e := range s.entities {
 		id := alias(entity.ID(i + 1))
 		stored := jsondoc.NewObject().Set("Id", jsondoc.NewString(id)).Set("Name", jsondoc.NewString(e.template.Name()))
@@ -38,13 +40,13 @@ func (s *Spawnable) marshal() ([]byte, error) {
 		before, margin := ",", "\n        "
 		switch i {
 		case 0:
-			before, margin = "", "\n    "
+			before, margin = "{", "\n    "
 		case 1:
 			before = fmt.Sprintf(",\n    %q: {", prefabdoc.EntitiesMember)
 		}
-		text = fmt.Appendf(text, "%s%s%q: ", before, margin, id)
-		text = append(text, bytes.ReplaceAll(stored.Format(), []byte("\n"), []byte(margin))...)
-		if len(text)+len("\n    }\n}") > jsondoc.MaxSize {
+		head, body := fmt.Appendf(nil, "%s%s%q: ", before, margin, id), bytes.ReplaceAll(stored.Format(), []byte("\n"), []byte(margin))
+		parts = append(parts, head, body)
+		if size += len(head) + len(body); size > jsondoc.MaxSize {
 			return nil, &problem.Problem{
 				Position: problem.Position{File: string(s.ref)}, Code: prefabdoc.TooLarge, Cure: "spawn some of its parts at run time",
 				Message: fmt.Sprintf("once exported, it is over %d MiB, which is the limit", jsondoc.MaxSize>>20),
@@ -52,7 +54,7 @@ func (s *Spawnable) marshal() ([]byte, error) {
 		}
 	}
 	if len(s.entities) > 1 {
-		text = append(text, "\n    }"...)
+		parts = append(parts, []byte("\n    }"))
 	}
-	return append(text, "\n}"...), nil
+	return slices.Concat(append(parts, []byte("\n}"))...), nil
 }

@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"errors"
 	"fmt"
 	"log/slog"
 	"os"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/facet-engine/facet/app"
 	"github.com/facet-engine/facet/gem"
+	"github.com/facet-engine/facet/internal/format/prefabdoc"
 	"github.com/facet-engine/facet/prefab"
 )
 
@@ -52,6 +54,7 @@ func (x *Export) run(a *app.App) error {
 	if err := require(a.Prefabs(), x.Level, required); err != nil {
 		return err
 	}
+	a.Prefabs().Forget() // or a large level would be held twice
 	// What is skipped in the level's prefabs has been logged, and the rest may never be used.
 	w := a.World()
 	quiet := prefab.NewLibrary(gem.HostOf(w).Assets, w.Registry(), prefab.Options{Logger: slog.New(slog.DiscardHandler)})
@@ -63,6 +66,9 @@ func (x *Export) run(a *app.App) error {
 			return err
 		case err != nil:
 			w.Logger().Warn("a prefab cannot be exported, and will fail if it is spawned; see facet check", "prefab", ref)
+			if errors.Is(err, prefabdoc.TooLarge) {
+				quiet.Forget()
+			}
 			continue
 		case total > maxExported:
 			return fmt.Errorf("%s: with it, the exported prefabs are over %d MiB in all, which is the limit; place large prefabs in fewer files, or exclude unused ones", ref, maxExported>>20)
