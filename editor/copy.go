@@ -49,6 +49,16 @@ func (c *copies) of(key Key) Key {
 	return c.nodes[key].keyOrNone()
 }
 
+// orderOf returns the child order for the copy of n, an entity of from.
+func (c *copies) orderOf(from *level, n *node) (order []*jsondoc.Node) {
+	for _, reference := range from.childOrder(n, nil) {
+		if twin := c.of(resolve(n.data, reference.Text())); twin != "" {
+			order = append(order, c.nodes[n.key].referTo(twin))
+		}
+	}
+	return order
+}
+
 // copyIn copies a selection of a level, which may be l. Outside says what becomes
 // of references to all else.
 func (l *level) copyIn(from *level, s *selection, outside func(Key) Key) (*copies, error) {
@@ -74,13 +84,7 @@ func (l *level) copyIn(from *level, s *selection, outside func(Key) Key) (*copie
 			putIn(json, append(it.FieldsPointer(), prefabdoc.ParentMember), copied.referTo(move(from.parentKey(n))))
 		}
 		if it := n.stored(prefabdoc.SortType); it != nil && (!copied.inInstance() || listsOutsiders(n)) {
-			var order []*jsondoc.Node
-			for _, reference := range from.childOrder(n, nil) {
-				if twin := c.of(resolve(n.data, reference.Text())); twin != "" {
-					order = append(order, copied.referTo(twin))
-				}
-			}
-			prefabdoc.SetOrder(json.Find(it.FieldsPointer()), order)
+			prefabdoc.SetOrder(json.Find(it.FieldsPointer()), c.orderOf(from, n))
 		}
 		if !copied.inInstance() {
 			json.Set("Id", jsondoc.NewString(string(copied.key)))

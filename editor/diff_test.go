@@ -116,8 +116,10 @@ func (s saved) records() map[string]string {
 func (s saved) parents() map[string]editor.Key {
 	parents := map[string]editor.Key{}
 	for _, l := range s.lines {
-		if p := strings.Split(l.at, "/"); strings.HasSuffix(l.at, "/Parent Entity") && l.names != "" && !strings.Contains(l.text, `"path"`) &&
-			(p[1] == "Entities" || p[1] == "Instances" && p[3] == "ContainerEntity") {
+		if l.names == "" || !strings.HasSuffix(l.at, "/Parent Entity") || strings.Contains(l.text, `"path"`) {
+			continue
+		}
+		if p := strings.Split(l.at, "/"); p[1] == "Entities" || p[1] == "Instances" && p[3] == "ContainerEntity" {
 			parents[p[2]] = l.names
 		}
 	}
@@ -296,12 +298,21 @@ func (a *audit) unclaimed(s saved) (lines []string) {
 	return lines
 }
 
-// edit makes an edit of a kind. What it returns makes that edit's claims.
-func (a *audit) edit(kind string) (claim func(), err error) {
-	e, other := a.entity(a.key()), a.key()
-	if a.IntN(2) == 0 && e.Parent != "" { // leaves are many, and parents are where things go wrong
+// choose returns a kind of edit, and the entity to make it to. The first is always
+// a new child of the root, whose order is the longest.
+func (a *audit) choose(first bool) (kind string, e editor.Entity) {
+	if first {
+		return "create", a.entity(a.Root())
+	}
+	if e = a.entity(a.key()); a.IntN(2) == 0 && e.Parent != "" { // leaves are many, and parents are where things go wrong
 		e = a.entity(e.Parent)
 	}
+	return pick(a.monkey, auditedKinds...), e
+}
+
+// edit makes an edit of a kind. What it returns makes that edit's claims.
+func (a *audit) edit(kind string, e editor.Entity) (claim func(), err error) {
+	other := a.key()
 	components := a.Components(e.Key)
 	if len(components) == 0 {
 		return nil, editor.ErrNotFound
@@ -417,9 +428,9 @@ func auditLevel(m *monkey, folders []string, edits int, counts map[string]int) {
 	a := audit{monkey: m, after: readSaved(original), loader: prefabdoc.NewLoader(assets.New(folders...), m.app.World().Registry())}
 	a.opened, a.loader.KeepMissing = a.after, true
 	for done, tries := 0, 0; done < edits && tries < 10*edits; tries++ {
-		kind := pick(m, auditedKinds...)
+		kind, e := a.choose(tries == 0)
 		a.before, a.claims = a.after, nil
-		claim, err := a.edit(kind)
+		claim, err := a.edit(kind, e)
 		if slices.ContainsFunc(refusals, func(known error) bool { return errors.Is(err, known) }) {
 			continue // the next edit's diff shows if this changed anything
 		}

@@ -104,8 +104,8 @@ func FindLevel(files fs.FS, name string) (prefab.Ref, error) {
 	}
 	own := path.Base(stem) + ".prefab"
 	for _, candidate := range []string{
-		name, stem + ".prefab", path.Join(stem, own),
-		path.Join("Levels", name), path.Join("Levels", stem+".prefab"), path.Join("Levels", stem, own),
+		stem + ".prefab", path.Join(stem, own), path.Join("Levels", stem+".prefab"), path.Join("Levels", stem, own),
+		name, path.Join("Levels", name), // last, as a program may have the level's name
 	} {
 		if info, err := fs.Stat(files, candidate); err == nil && !info.IsDir() {
 			return prefab.Ref(candidate), nil
