@@ -12,12 +12,12 @@ import (
 func (c Context) Guard(method string, f func()) error {
 	w, depth := c.world, c.world.depth
 	component, known := c.Component() // f may destroy it
-	err := catch(f)
+	err := Catch(f)
 	if err == nil {
 		return nil
 	}
 	if known {
-		err = w.accuse(c.id, component, method, err)
+		err = w.blame(c.id, component, method, err)
 	}
 	w.depth = depth
 	w.fail(err)
@@ -30,7 +30,7 @@ func (c Context) Guard(method string, f func()) error {
 // Until then it costs nothing for each handler.
 func (b WorldBus[H]) Guard(w *World, method string, running *H, dispatch func()) error {
 	depth := w.depth
-	err := catch(dispatch)
+	err := Catch(dispatch)
 	var none H
 	handler := *running
 	*running = none
@@ -42,7 +42,7 @@ func (b WorldBus[H]) Guard(w *World, method string, running *H, dispatch func())
 		return failure // a handler passed on what it had guarded
 	}
 	if id, component, known := b.culprit(w, handler); known {
-		err = w.accuse(id, component, method, err)
+		err = w.blame(id, component, method, err)
 		w.silence(id)
 	}
 	w.fail(err)
@@ -60,20 +60,11 @@ func (b WorldBus[H]) Owners(w *World) iter.Seq2[H, Context] {
 		}
 		for token := range s.members.byToken.last {
 			m := *s.members.byToken.at(token + 1)
-			if m != nil && m.head != nil && !yield(handlerOf[H](m.handler), w.contextOf(m.seat.entity, m.seat.owner)) {
+			if m != nil && m.head != nil && !yield(handlerOf[H](m.handler), w.contextOf(m.key.entity, w.record(m.key.entity), m.key.owner)) {
 				return
 			}
 		}
 	}
-}
-
-// contextOf rebuilds a context that has not ended.
-func (w *World) contextOf(id ID, o owner) Context {
-	ctx := Context{world: w, id: id, owner: o}
-	if r := w.record(id); r != nil && o.fromActivate() {
-		ctx.activation = uint32(r.activation)
-	}
-	return ctx
 }
 
 // culprit finds the component behind a handler.
@@ -108,33 +99,19 @@ func (w *World) componentAt(p reflect.Value) (ID, Component, bool) {
 	if p.Kind() != reflect.Pointer {
 		return 0, Component{}, false
 	}
-	for _, l := range w.layouts {
-		for column, t := range l.types {
-			if t.goType != p.Type().Elem() {
-				continue
-			}
-			for _, c := range l.chunks {
-				for row, id := range c.ids {
-					if id != 0 && c.at(column, row) == p.UnsafePointer() {
-						return id, w.componentIn(id, t, p.Interface()), true
-					}
-				}
-			}
+	stored, id := w.store.Owner(p.UnsafePointer())
+	if stored == nil || id == 0 || stored.Go != p.Type().Elem() {
+		return 0, Component{}, false
+	}
+	for _, c := range w.Entity(ID(id)).Components() {
+		if c.Value == p.Interface() {
+			return ID(id), c, true
 		}
 	}
-	return 0, Component{}, false
+	return ID(id), Component{Type: stored.Owner.(Type), Value: p.Interface()}, true
 }
 
-func (w *World) componentIn(id ID, t *typeInfo, value any) Component {
-	for _, c := range w.Entity(id).Components() {
-		if c.Value == value {
-			return c
-		}
-	}
-	return Component{Type: t.self, Value: value}
-}
-
-func (w *World) accuse(id ID, c Component, method string, err error) *ComponentError {
+func (w *World) blame(id ID, c Component, method string, err error) *ComponentError {
 	blamed := &ComponentError{Type: c.Type, Component: c.ID, Gem: w.registry.Gem(c.Type), Method: method, Err: err}
 	if !c.Type.Descriptor().Kind.singleton() {
 		blamed.Entity = w.Entity(id).Name()

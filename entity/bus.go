@@ -57,7 +57,7 @@ func (b Bus[H]) Connect(ctx Context, handler H) error {
 	// Nearly every connection is made by an Activate method, to an empty address.
 	if r := ctx.activating(); r != nil {
 		t := b.table(ctx.world)
-		if s := t.find(ctx.id); s != nil && t.seatsAlone(s, b.order) {
+		if s := t.find(ctx.id); s != nil && t.fitsAlone(s, b.order) {
 			s.link = ctx.world.addLink(&r.links, ctx.owner, t.holder, ctx.id.index())
 			t.fill(s, ctx.id, handler)
 			return nil
@@ -113,8 +113,8 @@ func (b Bus[H]) At(w *World, id ID) iter.Seq[H] {
 			outer := w.enter(&t.name)
 			yield(s.handler)
 			w.depth = outer
-		} else if s.link == inCrowd {
-			t.visitCrowd(id, t.members.serial, false, yield)
+		} else if s.link == inList {
+			t.visitList(id, t.members.serial, false, yield)
 		}
 	}
 }
@@ -164,7 +164,7 @@ func (b Bus[H]) LenAt(w *World, id ID) int {
 	case s.holdsAlone(id):
 		return 1
 	default:
-		return t.crowds.LenAt(id)
+		return t.lists.LenAt(id)
 	}
 }
 

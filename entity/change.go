@@ -2,9 +2,86 @@ package entity
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 )
+
+// Add gives an entity a component of this type; see [Entity.Change]. As there, an
+// entity that has one already gets a second, unless the type's services forbid it.
+func (t *TypeOf[T]) Add(e Entity, value T) error {
+	cell := e.addPlain(&t.typeInfo)
+	if cell == nil {
+		copied := value // so that value itself need not be on the heap
+		return e.add(&t.typeInfo, pointer(&copied))
+	}
+	if *(*T)(cell) = value; !t.stored.Plan.Flat {
+		t.stored.Plan.Unshare(cell)
+	}
+	return nil
+}
+
+// Remove takes all components of this type from an entity; see [Entity.Change].
+// It fails with [ErrNoComponent] if there is none.
+func (t *TypeOf[T]) Remove(e Entity) error { return e.remove(&t.typeInfo) }
+
+// addPlain returns the cell for a new component, or nil if there is more to do
+// than to show it.
+func (e Entity) addPlain(t *typeInfo) pointer {
+	at := e.place()
+	if at == 0 {
+		return nil
+	}
+	w, r := e.world, e.world.records.at(e.id.index())
+	step := findEdge(r.composition.adds, t)
+	if step == nil || !step.plain || r.flags&(busy|pendingBits) != 0 || w.phase == parallel {
+		return nil
+	}
+	r.composition = step.to
+	return w.store.Make(at, &t.stored, 0, true)
+}
+
+func (e Entity) add(t *typeInfo, value pointer) error {
+	r, err := e.changeable()
+	if err != nil {
+		return err
+	}
+	from := r.composition
+	step := e.world.adding(from, t)
+	if r.flags&busy != 0 {
+		value := t.stored.Clone(value)
+		return e.changeLater(r, step, func() error { return e.add(t, value) })
+	}
+	var buffer [16]pointer
+	values := buffer[:0]
+	for i := 0; step.err == nil && i < len(step.to.parts); i++ {
+		if values = append(values, nil); from.indexOfSerial(step.to.parts[i].serial) < 0 {
+			values[i] = value
+		}
+	}
+	return e.take(r, step, values)
+}
+
+func (e Entity) remove(t *typeInfo) error {
+	if at := e.place(); at != 0 {
+		w, r := e.world, e.world.records.at(e.id.index())
+		if step := findEdge(r.composition.removes, t); step != nil && step.plain && r.flags&(busy|pendingBits) == 0 && w.phase != parallel {
+			r.composition = step.to
+			w.store.Hide(at, &t.stored)
+			return nil
+		}
+	}
+	r, err := e.changeable()
+	if err != nil {
+		return err
+	}
+	step := e.world.removing(r.composition, t)
+	if r.flags&busy != 0 {
+		return e.changeLater(r, step, func() error { return e.remove(t) })
+	}
+	return e.take(r, step, noValues[:])
+}
+
+// noValues is never written.
+var noValues [MaxComponents]pointer
 
 // Add is [Entity.Change] with nothing to remove.
 func (e Entity) Add(components ...Component) error { return e.Change(nil, components) }
@@ -13,123 +90,94 @@ func (e Entity) Add(components ...Component) error { return e.Change(nil, compon
 func (e Entity) Remove(ids ...ComponentID) error { return e.Change(ids, nil) }
 
 // Change removes and adds components as one step. To swap a component, give the
-// newcomer the id of the one removed. The other components do not move.
+// newcomer the id of the one removed. The other components do not move. The
+// memory of one that is removed may go to the next of its type that is added.
 //
-// The entity must be [Constructed] or [Initialized]. An initialised one refuses
-// a change that would leave its services unmet. It ends the Init contexts of
-// the components removed, and then calls Init on those added.
+// A [Constructed] entity takes any change. Any other refuses one that would leave
+// its services unmet. It ends the components removed, and initialises those added.
+// If it is active it also deactivates the first and activates the second, with the
+// components whose services depend on them. The rest are not disturbed.
 //
-// After an error the entity has the components that it had. If a newcomer's
-// Init failed, those that were to be removed are initialised again.
+// After an error the entity has the components and the values that it had. If a
+// component failed, those that had been stopped are started again.
+//
+// During one of the entity's own transitions, notifications included, the change
+// is made when that ends. It then logs any error that it could not foresee.
 func (e Entity) Change(remove []ComponentID, add []Component) error {
-	next, err := e.plan(remove, add)
+	r, err := e.changeable()
 	if err != nil {
 		return err
 	}
-	w, r := e.world, e.record()
-	w.refuseWorkers()
-	switch {
-	case r.busy || (r.state != Constructed && r.state != Initialized):
-		return onEntity(e.Name(), ErrBusy)
-	case r.wish == wishDestroyed:
-		return onEntity(e.Name(), ErrDestroyed)
-	case w.nesting >= maxNesting:
-		return w.tooDeep(e.id)
-	}
-	if r.state == Initialized {
-		if err := w.registry.Advise(next.check(e.Name())); err != nil {
-			return err
+	add = slices.Clone(add)
+	for i, c := range add { // a value may be a component that is about to go
+		if p, value, err := newPart(c); err == nil {
+			add[i].Value = p.info.stored.Box(p.info.stored.Clone(value))
 		}
 	}
-	before, after := r.composition, next
-	places := w.addresses(r, after)
-	after.forgetValues()
-	if r.state == Constructed {
-		w.recompose(e.id, r, after, places)
-		return nil
+	step, values := e.world.planChange(r.composition, remove, add)
+	if r.flags&busy != 0 {
+		remove := slices.Clone(remove)
+		return e.changeLater(r, &step, func() error { return e.Change(remove, add) })
 	}
-
-	oldPlaces := w.addresses(r, before)
-	w.begin(r)
-	if err = w.exchange(e.id, r, after, places); err != nil {
-		restored := *before
-		restored.lastSerial = after.lastSerial
-		if again := w.exchange(e.id, r, &restored, oldPlaces); again != nil {
-			err, r.wish = errors.Join(err, again), wishDestroyed // neither set can be initialised
-		}
-	}
-	w.finish(e.id, r)
-	return err
+	return e.take(r, &step, values)
 }
 
 // CheckChange reports whether the entity's services would be met after
 // [Entity.Change], whatever its state. It changes nothing.
 func (e Entity) CheckChange(remove []ComponentID, add []Component) error {
-	next, err := e.plan(remove, add)
-	if err != nil {
-		return err
+	if !e.Alive() {
+		return onEntity(e.Name(), ErrDestroyed)
 	}
-	return e.world.registry.Advise(next.check(e.Name()))
+	step, _ := e.world.planChange(e.record().composition, remove, add)
+	return e.refusal(&step, true)
 }
 
-func (e Entity) plan(remove []ComponentID, add []Component) (*composition, error) {
-	if !e.Alive() {
+func (e Entity) changeable() (*record, error) {
+	r := e.record()
+	if r == nil || r.state == Destroying || r.pending() == toDestroyed {
 		return nil, onEntity(e.Name(), ErrDestroyed)
 	}
-	c := e.record().composition
-	if c.system {
-		return nil, fmt.Errorf("%w: %s is a system component, and its entity can hold no other", ErrWrongKind, e.Name())
-	}
-	for _, id := range remove {
-		if c.indexOfID(id) < 0 {
-			return nil, onEntity(e.Name(), fmt.Errorf("%w: none has id %d; see Entity.Components", ErrNoComponent, id))
-		}
-	}
-	kept := slices.DeleteFunc(slices.Clone(c.parts), func(p part) bool { return slices.Contains(remove, p.id) })
-	next, err := c.compose(kept, add)
-	if err == nil {
-		err = e.world.checkEditing(next)
-	}
-	if err != nil {
-		return nil, onEntity(e.Name(), err)
-	}
-	return next, nil
+	e.world.refuseWorkers()
+	return r, nil
 }
 
-// addresses returns where each part of c is: on the entity already, or in a new copy.
-func (w *World) addresses(r *record, c *composition) []pointer {
-	places := make([]pointer, len(c.parts))
-	for i, p := range c.parts {
-		if old := r.composition.indexOfSerial(p.serial); old >= 0 {
-			places[i] = r.chunk.at(old, int(r.row))
-		} else {
-			places[i] = p.info.clone(p.value)
-		}
+func (e Entity) refusal(step *edge, services bool) error {
+	switch {
+	case step.err != nil:
+		return onEntity(e.Name(), step.err)
+	case services && step.to.invalid != nil:
+		return e.world.registry.Advise(step.to.check(e.Name()))
+	default:
+		return nil
 	}
-	return places
 }
 
-func (w *World) recompose(id ID, r *record, c *composition, places []pointer) {
-	r.composition = c
-	w.move(id, r, w.layoutOf(c), places)
-}
-
-// exchange gives an initialised entity another composition, ending the parts
-// that go and initialising those that come.
-func (w *World) exchange(id ID, r *record, after *composition, places []pointer) error {
-	before := r.composition
-	w.recompose(id, r, after, places)
-	for _, p := range slices.Backward(before.parts) {
-		if after.indexOfSerial(p.serial) < 0 {
-			w.endLinks(&r.links, initOwner(p.serial))
+// changeLater queues a change of an entity that is in a transition. Only the
+// first in the queue can be judged now.
+func (e Entity) changeLater(r *record, step *edge, change func() error) error {
+	if r.flags&changeWaiting == 0 {
+		if err := e.refusal(step, true); err != nil {
+			return err
 		}
 	}
-	for i, p := range after.parts {
-		if before.indexOfSerial(p.serial) < 0 {
-			if err := w.initComponent(id, r, i); err != nil {
-				return err
+	r.flags |= changeWaiting
+	e.world.changes[e.id] = append(e.world.changes[e.id], change)
+	return nil
+}
+
+// runChanges makes the changes that have waited for an entity's transition.
+func (w *World) runChanges(id ID, r *record) {
+	for e := w.Entity(id); e.Alive() && len(w.changes[id]) > 0; {
+		change := w.changes[id][0]
+		w.changes[id] = w.changes[id][1:]
+		if err := change(); err != nil {
+			w.log.Error("an entity's components could not be changed", "error", err)
+			if errors.Is(err, ErrLimit) {
+				break // each change asks for another
 			}
 		}
 	}
-	return nil
+	if delete(w.changes, id); w.record(id) != nil {
+		r.flags &^= changeWaiting
+	}
 }

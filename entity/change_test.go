@@ -59,16 +59,19 @@ func TestLookupByTypeIsExactAndGivesTheFirstOrAll(t *testing.T) {
 	}
 }
 
-func TestComponentsChangeOnlyWhileTheEntityIsAtRestAndNotActive(t *testing.T) {
-	r := newRig(t)
-	for _, call := range []string{"iA", "+A", "-A"} {
-		r.on(call, func(ctx entity.Context) { r.refused(ctx.Entity().Add(r.part(typeX)), entity.ErrBusy, `entity "Tank"`) })
+func TestAChangeDuringATransitionIsMadeWhenThatEnds(t *testing.T) {
+	for call, want := range map[string]string{"iA": "iA +A iX +X -X -A", "+A": "iA +A iX +X -X -A", "-A": "iA +A -A iX"} {
+		r := newRig(t)
+		r.on(call, func(ctx entity.Context) {
+			r.refused(ctx.Entity().Add(r.part(typeC)), entity.ErrMissingService, `entity "Tank"`)
+			r.ok(typeX.Add(ctx.Entity(), actor{"X", r}))
+		})
+		e := r.create(typeA)
+		r.ok(e.Activate())
+		e.Deactivate()
+		r.expect(want)
+		r.refused(e.Remove(99), entity.ErrNoComponent, "none has id 99")
 	}
-	e := r.spawn(typeA)
-	r.refused(e.Remove(componentID(e, typeA)), entity.ErrBusy, "deactivate it first")
-	e.Deactivate()
-	r.refused(e.Remove(99), entity.ErrNoComponent, "none has id 99")
-	r.expect("-A")
 }
 
 func TestAddingInitialisesAtOnceAndSortsAgainButMovesNothing(t *testing.T) {

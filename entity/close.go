@@ -19,10 +19,10 @@ const goroutinePatience = 5 * time.Second
 // Only the world's owner may call it, between ticks. A component asks for it
 // with [Handle.Stop].
 func (w *World) Close() error {
-	if w.steps > 0 || w.nesting > 0 || w.held > 0 || w.queueRuns > 0 {
+	if !w.atRest() || w.queueRuns > 0 {
 		return errors.New("a world cannot be closed from inside its own tick, queue or lifecycle; call Handle().Stop")
 	}
-	if w.closed {
+	if w.phase == closed {
 		return w.handle.Err()
 	}
 	w.handle.Stop(nil)
@@ -31,15 +31,10 @@ func (w *World) Close() error {
 	for w.Do(w.RunQueue) != nil { // a job that panics must not strand those after it
 	}
 
-	w.closing = true
-	entities := slices.SortedStableFunc(w.Entities(), func(a, b Entity) int {
-		return cmp.Compare(a.record().activation, b.record().activation)
-	})
-	for _, e := range slices.Backward(entities) {
-		e.Destroy()
-	}
+	w.phase = closing
+	w.destroyEntities()
 	w.endSystems(slices.Clone(w.systems))
-	w.closed = true
+	w.phase = closed
 	for _, o := range slices.Backward(slices.Sorted(maps.Keys(w.scopes))) {
 		w.endScope(o)
 	}
@@ -47,6 +42,24 @@ func (w *World) Close() error {
 	w.awaitGoroutines()
 	close(w.handle.done)
 	return w.handle.Err()
+}
+
+// destroyEntities destroys them, latest activated first.
+func (w *World) destroyEntities() {
+	for _, e := range slices.Backward(w.byActivation()) {
+		e.Destroy()
+	}
+}
+
+// byActivation returns the entities, those never activated first.
+func (w *World) byActivation() []Entity {
+	entities := slices.AppendSeq(make([]Entity, 0, w.count), w.Entities())
+	slices.SortFunc(entities, func(a, b Entity) int { return w.compareActivations(a.id.index(), b.id.index()) })
+	return entities
+}
+
+func (t *entities) compareActivations(i, j uint32) int {
+	return cmp.Or(cmp.Compare(t.records.at(i).activation, t.records.at(j).activation), cmp.Compare(i, j))
 }
 
 func (w *World) awaitGoroutines() {

@@ -1,6 +1,11 @@
 package entity
 
-import "log/slog"
+import (
+	"log/slog"
+	"slices"
+
+	"github.com/facet-engine/facet/entity/image"
+)
 
 // A Context names a component and a lifetime. It owns what is started with it:
 // connections, timers and goroutines. They end when it does, newest first.
@@ -10,10 +15,9 @@ import "log/slog"
 // component may keep either for later use. Code outside a component gets one
 // from [World.NewContext].
 type Context struct {
-	world      *World
-	id         ID // zero for a context from World.NewContext
-	owner      owner
-	activation uint32 // tells apart the Activate contexts of one component
+	reference // with no id for a context from World.NewContext
+	owner     owner
+	stamp     uint32 // tells apart the contexts that one owner has had
 }
 
 // An owner tells apart the contexts of one entity, or those of no entity.
@@ -24,13 +28,24 @@ func activeOwner(serial uint32) owner { return initOwner(serial) | 1 }
 func (o owner) serial() uint32        { return uint32(o >> 1) }
 func (o owner) fromActivate() bool    { return o&1 != 0 }
 
-func (w *World) activeContext(id ID, r *record, p *part) Context {
-	return Context{world: w, id: id, owner: activeOwner(p.serial), activation: uint32(r.activation)}
+// contextOf returns the latest context of an owner. The record is nil for one of no entity.
+func (w *World) contextOf(id ID, r *record, o owner) Context {
+	ctx := Context{reference: reference{world: w, id: id}, owner: o}
+	if r == nil {
+		return ctx
+	}
+	ctx.epoch = r.epoch
+	if s := w.restartOf(id, r, o); s != nil {
+		ctx.stamp = s.stamp
+	} else if o.fromActivate() {
+		ctx.stamp = uint32(r.activation)
+	}
+	return ctx
 }
 
 // A scope is the state of a context that belongs to no entity.
 type scope struct {
-	links uint32
+	links chain
 	ended bool
 }
 
@@ -39,10 +54,10 @@ type scope struct {
 func (w *World) NewContext() (ctx Context, end func()) {
 	w.lastScope++
 	o := w.lastScope
-	if !w.closed {
+	if w.phase != closed {
 		w.scopes[o] = new(scope)
 	}
-	return Context{world: w, owner: o}, func() { w.endScope(o) }
+	return w.contextOf(0, nil, o), func() { w.endScope(o) }
 }
 
 func (w *World) endScope(o owner) {
@@ -57,7 +72,7 @@ func (w *World) endScope(o owner) {
 func (c Context) World() *World { return c.world }
 
 // Entity returns the entity that holds the component.
-func (c Context) Entity() Entity { return Entity{c.world, c.id} }
+func (c Context) Entity() Entity { return Entity(c.reference) }
 
 // ID returns the id of the entity that holds the component.
 func (c Context) ID() ID { return c.id }
@@ -67,7 +82,7 @@ func (c Context) ID() ID { return c.id }
 func (c Context) Component() (component Component, ok bool) {
 	if r := c.Entity().record(); r != nil {
 		if i := r.composition.indexOfSerial(c.owner.serial()); i >= 0 {
-			return r.component(i), true
+			return c.world.component(c.id, &r.composition.parts[i]), true
 		}
 	}
 	return component, false
@@ -83,15 +98,45 @@ func (c Context) Logger() *slog.Logger {
 }
 
 // Restoring reports whether the component is being brought back from a
-// snapshot. Its state is then already set, so Activate should only reconnect.
-func (c Context) Restoring() bool { return c.world.restoring }
+// snapshot or a checkpoint. Its state is then already set, so Activate should only reconnect.
+func (c Context) Restoring() bool { return c.world.phase == restoring }
+
+// Starting reports whether the component is being initialised or activated, and
+// so whether a restore would do again what it is doing now.
+func (c Context) Starting() bool {
+	r := c.Entity().record()
+	if r == nil {
+		return false
+	}
+	return r.state == Initializing || r.state == Activating ||
+		r.flags&restarted != 0 && slices.ContainsFunc(c.world.restarts[c.id], func(s restart) bool { return s.starting })
+}
+
+// Owner names the context in a way that holds across a restore, for a section that
+// keeps something for it. It returns false for one that is not saved.
+func (c Context) Owner() (image.Owner, bool) {
+	return image.Owner{Entity: uint64(c.id), Context: uint32(c.owner)}, c.id != 0 && c.world.saves(c.id, c.owner)
+}
+
+// saves reports whether a context of an entity is that of a saved component.
+func (t *entities) saves(id ID, o owner) bool {
+	if !t.transients {
+		return true
+	}
+	r := t.record(id)
+	if r == nil || r.composition.transient {
+		return false
+	}
+	i := r.composition.indexOfSerial(o.serial())
+	return i >= 0 && !r.composition.parts[i].info.descriptor.Transient
+}
 
 // Ended reports whether the context's lifetime is over. The zero Context has ended.
 func (c Context) Ended() bool { return c.links() == nil }
 
-// links returns the head of the list that holds the context's links, or nil if
+// links returns the list that holds the context's links, or nil if
 // it has ended.
-func (c Context) links() *uint32 {
+func (c Context) links() *chain {
 	if c.id == 0 {
 		if c.world == nil {
 			return nil
@@ -101,7 +146,7 @@ func (c Context) links() *uint32 {
 		}
 		return nil
 	}
-	r := c.world.record(c.id)
+	r := c.Entity().record()
 	if r == nil || !c.lastsIn(r) {
 		return nil
 	}
@@ -115,18 +160,27 @@ func (c Context) activating() *record {
 		return nil
 	}
 	r := c.world.records.at(c.id.index())
-	if r.state != Activating || uint32(r.activation) != c.activation || r.generation != c.id.generation() {
+	if r.state != Activating || uint32(r.activation) != c.stamp || r.epoch != c.epoch || c.world.store.Find(uint64(c.id)) == 0 {
 		return nil
 	}
 	return r
 }
 
 func (c Context) lastsIn(r *record) bool {
+	stamp := uint32(0)
+	if c.owner.fromActivate() {
+		stamp = uint32(r.activation)
+	}
+	if s := c.world.restartOf(c.id, r, c.owner); s != nil && s.ended {
+		return false
+	} else if s != nil {
+		stamp = s.stamp
+	}
 	switch {
+	case c.stamp != stamp:
+		return false
 	case !c.owner.fromActivate():
 		return r.state >= Initializing && r.composition.indexOfSerial(c.owner.serial()) >= 0
-	case c.activation != uint32(r.activation):
-		return false
 	case r.state == Deactivating:
 		return r.composition.indexOfSerial(c.owner.serial()) < int(r.running)
 	default:

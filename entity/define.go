@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"iter"
 	"reflect"
+
+	"github.com/facet-engine/facet/entity/internal/store"
 )
 
 // A TypeOf is the [Type] of the components whose struct is T.
@@ -28,8 +30,11 @@ func Define[T any, P interface {
 	*T
 	Activate(Context) error
 }](defaults T, d Descriptor) *TypeOf[T] {
-	t := &TypeOf[T]{typeInfo{values: valuesOf(defaults), methods: methodsOf[T]()}}
-	init, _, deactivate := lifecycleMethods(reflect.TypeFor[P]())
+	t := &TypeOf[T]{typeInfo{stored: store.TypeOf[T](), defaults: pointer(&defaults)}}
+	init, activate, deactivate := lifecycleMethods(reflect.TypeFor[P]())
+	t.init = store.Erase[func(*T, Context) error, func(pointer, Context) error](init)
+	t.activate = store.Erase[func(*T, Context) error, func(pointer, Context) error](activate)
+	t.deactivate = store.Erase[func(*T, Context), func(pointer, Context)](deactivate)
 	var errs []error
 	if init.IsValid() && t.init == nil {
 		errs = append(errs, errors.New("its Init method has the wrong signature; write Init(entity.Context) error"))
@@ -51,7 +56,7 @@ func DefineData[T any](defaults T, d Descriptor) *TypeOf[T] {
 	if init, activate, deactivate := lifecycleMethods(reflect.TypeFor[*T]()); init.IsValid() || activate.IsValid() || deactivate.IsValid() {
 		err = errors.New("it has an Init, Activate or Deactivate method, which would never be called; use entity.Define")
 	}
-	t := &TypeOf[T]{typeInfo{values: valuesOf(defaults)}}
+	t := &TypeOf[T]{typeInfo{stored: store.TypeOf[T](), defaults: pointer(&defaults)}}
 	t.describe(t, d, err)
 	return t
 }
@@ -88,14 +93,7 @@ func (t *TypeOf[T]) With(value T) Component { return Component{Type: t, Value: &
 // Get returns e's first component of this type, or nil. The pointer stays
 // valid until the component is removed, or until the flush that follows e's
 // destruction.
-func (t *TypeOf[T]) Get(e Entity) *T {
-	if r := e.record(); r != nil {
-		if i := r.chunk.layout.column(&t.typeInfo); i >= 0 {
-			return cell[T](r.chunk, i, int(r.row))
-		}
-	}
-	return nil
-}
+func (t *TypeOf[T]) Get(e Entity) *T { return (*T)(e.first(&t.stored)) }
 
 // All yields e's components of this type in activation order.
 func (t *TypeOf[T]) All(e Entity) iter.Seq[*T] {
@@ -104,9 +102,12 @@ func (t *TypeOf[T]) All(e Entity) iter.Seq[*T] {
 		if r == nil {
 			return
 		}
-		c, row := r.chunk, int(r.row)
-		for i, other := range c.layout.types {
-			if other == &t.typeInfo && !yield(cell[T](c, i, row)) {
+		c := r.composition
+		for i := range c.parts {
+			if c.parts[i].info != &t.typeInfo || e.record() == nil || r.composition.indexOfSerial(c.parts[i].serial) < 0 {
+				continue // the loop may remove one, or destroy the entity
+			}
+			if !yield((*T)(e.world.cell(e.id, &c.parts[i]))) {
 				return
 			}
 		}
@@ -124,8 +125,18 @@ type Behavior struct {
 // DefineDynamic is [Define] for a struct type made at run time, as a binding to
 // another language needs. Defaults is a value of that type.
 func DefineDynamic(defaults reflect.Value, d Descriptor, b Behavior) Type {
-	t := &typeInfo{values: valuesLike(defaults)}
-	t.methods = methodsFrom(b, &t.values)
+	copied := reflect.New(defaults.Type())
+	copied.Elem().Set(defaults)
+	t := &typeInfo{stored: store.TypeLike(defaults.Type()), defaults: copied.UnsafePointer()}
+	if b.Init != nil {
+		t.init = func(p pointer, ctx Context) error { return b.Init(t.stored.Box(p), ctx) }
+	}
+	if b.Activate != nil {
+		t.activate = func(p pointer, ctx Context) error { return b.Activate(t.stored.Box(p), ctx) }
+	}
+	if b.Deactivate != nil {
+		t.deactivate = func(p pointer, ctx Context) { b.Deactivate(t.stored.Box(p), ctx) }
+	}
 	t.describe(t, d, nil)
 	return t
 }

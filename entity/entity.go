@@ -3,6 +3,7 @@ package entity
 import (
 	"fmt"
 
+	"github.com/facet-engine/facet/entity/internal/store"
 	"github.com/facet-engine/facet/property"
 )
 
@@ -54,34 +55,30 @@ func nameOf[E ~uint8](value E, names ...string) string {
 	return names[value]
 }
 
-// A record is what a world knows about the entity at one index.
-type record struct {
-	chunk       *chunk
-	composition *composition
-	activation  uint64 // the world's count of activations at this entity's latest
-	generation  uint32
-	links       uint32 // the newest link owned by any of its contexts
-	row         uint16
-	running     uint16 // how many components have an Activate context
-	state       State
-	wish        wish
-	busy        bool // a transition is under way, so wishes must wait
-	flags       recordFlags
-}
-
-type recordFlags uint8
-
-const (
-	renamed recordFlags = 1 << iota // its name is in World.names
-	crowded                         // some bus keeps a list of handlers at its address
-	watched                         // it has had a handler on LifecycleBus or StateBus
-)
-
 // An Entity is a world and an id. It is a small value, safe to copy, compare
 // and keep after the entity is destroyed. The zero value is a destroyed entity.
-type Entity struct {
+//
+// After [World.Rewind] the same spawns give the same ids again. An Entity of the
+// abandoned future stays destroyed all the same.
+type Entity reference
+
+type reference struct {
 	world *World
 	id    ID
+	epoch uint32 // the world's, when the entity was made
+}
+
+// place returns zero if the entity is destroyed.
+func (e Entity) place() store.Place {
+	w := e.world
+	if w == nil {
+		return 0
+	}
+	at := w.store.Find(uint64(e.id))
+	if e.epoch != w.epoch && at != 0 && e.epoch != w.records.at(e.id.index()).epoch {
+		return 0
+	}
+	return at
 }
 
 // record returns nil if the entity is destroyed.
@@ -89,7 +86,10 @@ func (e Entity) record() *record {
 	if e.world == nil {
 		return nil
 	}
-	return e.world.record(e.id)
+	if r := e.world.record(e.id); r != nil && r.epoch == e.epoch {
+		return r
+	}
+	return nil
 }
 
 // ID returns the entity's id.
@@ -112,16 +112,10 @@ func (e Entity) Alive() bool { return e.State() > Destroying }
 // Name returns the entity's name, which need not be unique. By default it is
 // the id as text.
 func (e Entity) Name() string {
-	name := ""
-	if r := e.record(); r != nil && r.flags&renamed != 0 {
-		name = e.world.names[e.id]
-	} else if r != nil {
-		name = r.composition.name
+	if r := e.record(); r != nil && *r.name != "" {
+		return *r.name
 	}
-	if name == "" {
-		return e.id.String()
-	}
-	return name
+	return e.id.String()
 }
 
 // SetName renames the entity. An active one sends [EventRenamed].
@@ -130,9 +124,7 @@ func (e Entity) SetName(name string) {
 	if r == nil {
 		return
 	}
-	r.flags |= renamed
-	e.world.names[e.id] = name
-	if r.state == Active {
+	if r.name = &name; r.state == Active {
 		e.world.notify(e.id, r, EventRenamed)
 	}
 }
@@ -146,7 +138,7 @@ func (e Entity) Components() []Component {
 	}
 	components := make([]Component, len(r.composition.parts))
 	for i := range components {
-		components[i] = r.component(i)
+		components[i] = e.world.component(e.id, &r.composition.parts[i])
 	}
 	return components
 }
@@ -155,18 +147,19 @@ func (e Entity) Components() []Component {
 func (e Entity) Component(id ComponentID) (c Component, ok bool) {
 	if r := e.record(); r != nil {
 		if i := r.composition.indexOfID(id); i >= 0 {
-			return r.component(i), true
+			return e.world.component(e.id, &r.composition.parts[i]), true
 		}
 	}
 	return c, false
 }
 
 // Has reports whether the entity has a component of type t.
-func (e Entity) Has(t Type) bool {
-	r := e.record()
-	return r != nil && r.chunk.layout.column(t.info()) >= 0
-}
+func (e Entity) Has(t Type) bool { return e.first(&t.info().stored) != nil }
 
-func (r *record) component(i int) Component {
-	return r.composition.parts[i].component(r.chunk.at(i, int(r.row)))
+// first returns the entity's first component of a type, or nil.
+func (e Entity) first(t *store.Type) pointer {
+	if at := e.place(); at != 0 {
+		return e.world.store.First(at, t)
+	}
+	return nil
 }

@@ -16,11 +16,11 @@ var (
 	ErrServiceCycle        = errors.New("service cycle")
 	ErrNoComponent         = errors.New("no such component")
 	ErrDestroyed           = errors.New("the entity does not exist, or was destroyed")
-	ErrBusy                = errors.New("components can be changed only while the entity is at rest and not active; deactivate it first")
+	ErrJobsWaiting         = errors.New("jobs wait in the world's queue, and cannot be saved")
 	ErrContextEnded        = errors.New("the context has ended; use the one from the latest Activate")
 	ErrConnected           = errors.New("this context has another handler at that address; disconnect it first")
 	ErrWorldEnded          = errors.New("the world has ended")
-	ErrRestoring           = errors.New("nothing can be spawned while a snapshot is restored, which brings back what was spawned before; check Context.Restoring")
+	ErrRestoring           = errors.New("nothing can be spawned during a restore or a rewind, which brings back what was spawned before; check Context.Restoring")
 	ErrLimit               = errors.New("limit reached")
 )
 

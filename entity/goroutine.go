@@ -24,15 +24,19 @@ func (c Context) Go(work func(context.Context) (deliver func())) {
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	stop := c.OnEnd(cancel)
+	c.world.revise(c.links())
 	handle, name := c.world.handle, c.Entity().Name()
 	c.world.goroutines.Go(func() {
 		var deliver func()
-		if err := catch(func() { deliver = work(ctx) }); err != nil {
+		if err := Catch(func() { deliver = work(ctx) }); err != nil {
 			handle.Stop(onEntity(name, fmt.Errorf("goroutine: %w", err)))
 			return
 		}
 		finish := ebus.Func(func() {
 			late := ctx.Err() != nil
+			if !late {
+				c.world.revise(c.links())
+			}
 			stop()
 			cancel()
 			if !late && deliver != nil {

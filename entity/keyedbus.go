@@ -133,13 +133,14 @@ func (b KeyedBus[K, H]) state(w *World) *keyedBusState[K, H] {
 
 type keyedBusState[K comparable, H any] struct {
 	handlers *ebus.Keyed[K, H]
-	members  members[K]
+	ranks    map[K]int // kept for its memory
+	members[K]
 }
 
 func newKeyedBusState[K comparable, H any](w *World, spec *busSpec[K]) *keyedBusState[K, H] {
-	s := &keyedBusState[K, H]{handlers: ebus.NewKeyed[K, H](spec.name, spec.options...)}
+	s := &keyedBusState[K, H]{handlers: ebus.NewKeyed[K, H](spec.name, spec.options...), ranks: map[K]int{}}
 	s.members.setUp(w, spec, func(m *member[K], order int) (ebus.Connection, error) {
-		return s.handlers.ConnectOrdered(m.seat.address, handlerOf[H](m.handler), order)
+		return s.handlers.ConnectOrdered(m.key.address, handlerOf[H](m.handler), order)
 	})
 	return s
 }

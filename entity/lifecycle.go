@@ -9,18 +9,18 @@ const (
 	maxSwitches = 64
 )
 
-// A wish is a transition that was asked for and has not begun.
-type wish uint8
+// A transition is what can be asked of an entity.
+type transition uint8
 
 const (
-	wishNothing wish = iota
-	wishInitialized
-	wishInactive
-	wishActive
-	wishDestroyed
+	noTransition transition = iota
+	toInitialized
+	toInactive
+	toActive
+	toDestroyed
 )
 
-func (w wish) ends() bool { return w == wishInactive || w == wishDestroyed }
+func (t transition) ends() bool { return t == toInactive || t == toDestroyed }
 
 // Init sorts the components and calls Init on each, in activation order. It
 // does nothing to an entity that is already initialised. After an error the
@@ -29,7 +29,7 @@ func (e Entity) Init() error {
 	if e.State() > Constructed {
 		return nil
 	}
-	return e.request(wishInitialized)
+	return e.request(toInitialized)
 }
 
 // Activate initialises the entity if need be, and calls Activate on each
@@ -41,13 +41,13 @@ func (e Entity) Init() error {
 // entity's own transitions, notifications included, they take effect when it
 // ends: the last call wins, except that Destroy is final. An activation put off
 // like this logs its error.
-func (e Entity) Activate() error { return e.request(wishActive) }
+func (e Entity) Activate() error { return e.request(toActive) }
 
 // Deactivate calls Deactivate on each component, in the reverse of activation
 // order, and leaves the entity [Initialized]. It does nothing to an entity that
 // is not active. In a loop over a query's slices, it waits for the loop to end.
 // See also [Entity.Activate].
-func (e Entity) Deactivate() { _ = e.request(wishInactive) } // an ending cannot fail
+func (e Entity) Deactivate() { _ = e.request(toInactive) } // an ending cannot fail
 
 // Destroy deactivates the entity and ends it. Its components' memory is left
 // alone until the world is next flushed, so code that is running can finish.
@@ -57,20 +57,19 @@ func (e Entity) Destroy() {
 	if r == nil {
 		return
 	}
-	if r.state != Active || r.flags != 0 || r.busy || w.held > 0 || !w.unnoticed(r.composition) {
-		_ = e.request(wishDestroyed) // an ending cannot fail
+	c := r.composition
+	if r.state != Active || r.flags != 0 || w.loops > 0 || !w.silent(c) {
+		_ = e.request(toDestroyed) // an ending cannot fail
 		return
 	}
 	w.refuseWorkers()
-	w.leaveQueries(r)
-	r.state = Destroyed
-	w.vacate(r)
-	w.recycle(e.id)
+	w.vacate(e.id, r)
+	w.store.Recycle(uint64(e.id), c.transient)
 }
 
-func (e Entity) request(wanted wish) error {
+func (e Entity) request(wanted transition) error {
 	r := e.record()
-	if r == nil || r.state == Destroying || r.wish == wishDestroyed {
+	if r == nil || r.state == Destroying || r.pending() == toDestroyed {
 		if wanted.ends() {
 			return nil
 		}
@@ -83,102 +82,108 @@ func (e Entity) request(wanted wish) error {
 	return e.world.request(e.id, r, wanted)
 }
 
-func (w *World) request(id ID, r *record, wanted wish) error {
+func (w *World) request(id ID, r *record, wanted transition) error {
 	w.refuseWorkers()
-	tooDeep := w.nesting >= maxNesting
+	tooDeep := w.transitions >= maxNesting
 	switch {
-	case r.busy:
-		if wanted != wishInitialized || r.wish != wishActive { // activating includes it
-			r.wish = wanted
+	case r.flags&busy != 0:
+		if wanted != toInitialized || r.pending() != toActive { // activating includes it
+			r.setPending(wanted)
 		}
 		return nil
-	case wanted.ends() && (tooDeep || (w.held > 0 && r.state == Active)):
-		r.wish = wanted
+	case wanted.ends() && (tooDeep || (w.loops > 0 && r.state == Active)):
+		r.setPending(wanted)
 		w.postponed = append(w.postponed, id)
 		return nil
 	case tooDeep:
 		return w.tooDeep(id)
 	}
 	w.begin(r)
-	err := w.grant(id, r, wanted)
+	err := w.perform(id, r, wanted)
 	w.finish(id, r)
 	return err
 }
 
 func (w *World) tooDeep(id ID) error {
-	return onEntity(Entity{w, id}.Name(), fmt.Errorf("%w: entities are activating each other more than %d deep; spawn from a tick or a queue instead", ErrLimit, maxNesting))
+	return onEntity(w.Entity(id).Name(), fmt.Errorf("%w: entities are activating each other more than %d deep; spawn from a tick or a queue instead", ErrLimit, maxNesting))
 }
 
 // begin and finish bracket all work on an entity. Between them, every call to
 // a user's code recovers its panics, so they always pair up.
 func (w *World) begin(r *record) {
-	r.busy, r.wish = true, wishNothing
-	w.nesting++
+	r.flags = r.flags&^pendingBits | busy
+	w.transitions++
 }
 
 func (w *World) finish(id ID, r *record) {
-	if r.wish != wishNothing && r.state != Destroyed {
-		w.grantWishes(id, r)
+	if r.pending().ends() && w.loops > 0 && r.state == Active {
+		w.postponed = append(w.postponed, id)
+	} else if r.pending() != noTransition && r.state != Destroyed {
+		w.runPending(id, r)
 	}
-	r.busy = false
+	r.flags &^= busy
+	waiting := r.flags&changeWaiting != 0
 	if r.state == Destroyed {
-		w.recycle(id)
+		w.store.Recycle(uint64(id), w.store.Reserved[id.index()])
 	}
-	w.nesting--
-	if len(w.postponed) > 0 && w.nesting == 0 {
+	if waiting {
+		w.runChanges(id, r)
+	}
+	w.transitions--
+	if len(w.postponed) > 0 && w.transitions == 0 {
 		w.runPostponed(0)
 	}
 }
 
-// grantWishes grants what was asked of an entity during its own transitions.
-func (w *World) grantWishes(id ID, r *record) {
-	for switches := 0; r.wish != wishNothing && r.state != Destroyed; switches++ {
-		wanted := r.wish
-		if wanted != wishDestroyed {
-			r.wish = wishNothing
+// runPending does what was asked of an entity during its own transitions.
+func (w *World) runPending(id ID, r *record) {
+	for switches := 0; r.pending() != noTransition && r.state != Destroyed; switches++ {
+		wanted := r.pending()
+		if wanted != toDestroyed {
+			r.setPending(noTransition)
 		}
 		var err error
 		if switches < maxSwitches || wanted.ends() {
-			err = w.grant(id, r, wanted)
+			err = w.perform(id, r, wanted)
 		} else {
 			err = fmt.Errorf("%w: it switched itself on and off %d times in a row, and was left off", ErrLimit, maxSwitches)
 		}
 		if err != nil {
-			w.log.Error("an entity could not be activated", "entity", Entity{w, id}.Name(), "error", err)
+			w.log.Error("an entity could not be activated", "entity", w.Entity(id).Name(), "error", err)
 		}
 	}
 }
 
-// runPostponed grants the wishes that had to wait, from the given one on, if
+// runPostponed performs the transitions that had to wait, from the given one on, if
 // nothing is in their way.
 func (w *World) runPostponed(from int) {
-	if w.held > 0 || w.nesting+1 >= maxNesting {
+	if w.loops > 0 || w.transitions+1 >= maxNesting {
 		return
 	}
-	w.nesting++
+	w.transitions++
 	for i := from; i < len(w.postponed); i++ { // the list can grow meanwhile
 		id := w.postponed[i]
-		if r := w.record(id); r != nil && r.wish != wishNothing {
-			_ = w.request(id, r, r.wish) // only endings are postponed, and they cannot fail
+		if r := w.record(id); r != nil && r.pending() != noTransition {
+			_ = w.request(id, r, r.pending()) // only endings are postponed, and they cannot fail
 		}
 	}
 	w.postponed = w.postponed[:from]
-	w.nesting--
+	w.transitions--
 }
 
-func (w *World) grant(id ID, r *record, wanted wish) error {
+func (w *World) perform(id ID, r *record, wanted transition) error {
 	switch wanted {
-	case wishInitialized:
+	case toInitialized:
 		return w.initialize(id, r)
-	case wishActive:
+	case toActive:
 		if err := w.initialize(id, r); err != nil {
 			return err
 		}
 		return w.activate(id, r)
-	case wishInactive:
+	case toInactive:
 		w.deactivate(id, r)
 	default:
-		r.wish = wishDestroyed
+		r.setPending(toDestroyed)
 		w.deactivate(id, r)
 		w.destroy(id, r)
 	}

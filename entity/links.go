@@ -1,5 +1,35 @@
 package entity
 
+import "sync"
+
+// contexts is the part of a world that knows what each context owns.
+type contexts struct {
+	links     pool[link]
+	spareLink uint32 // the head of a list of the links that are not in use
+	cuts      uint64
+	revisions uint32
+	holders   []holder
+	cleanups  cleanups
+
+	restarts   map[ID][]restart
+	scopes     map[owner]*scope
+	lastScope  owner
+	goroutines sync.WaitGroup
+}
+
+// A chain is the links of an entity's contexts, or of a scope.
+type chain struct {
+	first uint32
+	// revision changes whenever something starts or stops that a rewind cannot
+	// copy back: a component, a connection or a goroutine.
+	revision uint32
+}
+
+func (c *contexts) revise(links *chain) {
+	c.revisions++
+	links.revision = c.revisions
+}
+
 // A link ties something to the context that owns it. The links of all of an
 // entity's contexts form one list, newest first. They are numbers in a pool
 // rather than closures, so that connecting allocates nothing.
@@ -24,8 +54,8 @@ func (w *World) addHolder(h holder) uint32 {
 	return uint32(len(w.holders) - 1)
 }
 
-func (w *World) addLink(head *uint32, o owner, holder, token uint32) uint32 {
-	i, next := w.spareLink, *head
+func (w *World) addLink(head *chain, o owner, holder, token uint32) uint32 {
+	i, next := w.spareLink, head.first
 	if i == 0 {
 		i = w.links.extend()
 	}
@@ -35,23 +65,27 @@ func (w *World) addLink(head *uint32, o owner, holder, token uint32) uint32 {
 	if next != 0 {
 		w.links.at(next).previous = i
 	}
-	*head = i
+	head.first = i
 	return i
 }
 
 // cut removes a link from its list and ends what it held.
-func (w *World) cut(head *uint32, i uint32) {
+func (w *World) cut(head *chain, i uint32) {
 	l := w.links.at(i)
+	if l.holder != cleanupHolder {
+		w.revise(head)
+	}
 	w.unlink(head, i, l)
 	w.holders[l.holder].release(w, l.token)
 }
 
 // unlink moves l, the link numbered i, from its list to the spare ones.
-func (w *World) unlink(head *uint32, i uint32, l *link) {
+func (w *World) unlink(head *chain, i uint32, l *link) {
 	if l.previous != 0 {
-		head = &w.links.at(l.previous).next
+		w.links.at(l.previous).next = l.next
+	} else {
+		head.first = l.next
 	}
-	*head = l.next
 	if l.next != 0 {
 		w.links.at(l.next).previous = l.previous
 	}
@@ -60,8 +94,8 @@ func (w *World) unlink(head *uint32, i uint32, l *link) {
 }
 
 // endLinks cuts the links of one context, which must already count as ended.
-func (w *World) endLinks(head *uint32, o owner) {
-	for i := *head; i != 0; {
+func (w *World) endLinks(head *chain, o owner) {
+	for i := head.first; i != 0; {
 		l := w.links.at(i)
 		next := l.next
 		if l.owner == o {
@@ -69,7 +103,7 @@ func (w *World) endLinks(head *uint32, o owner) {
 			cuts := w.cuts
 			w.holders[l.holder].release(w, l.token)
 			if w.cuts != cuts {
-				next = *head // a hook cut other links, perhaps the next one
+				next = head.first // a hook cut other links, perhaps the next one
 			}
 		}
 		i = next

@@ -56,13 +56,20 @@ func (s *busSpec[K]) didDisconnect(w *World, address K, handler any) {
 	}
 }
 
+// busStates is the part of a world that holds its buses and Locals.
+type busStates struct {
+	locals []any // by declaration
+	depth  int   // of dispatches to lone handlers
+	buses  []busState
+}
+
 // A busState is one bus in one world.
 type busState interface {
 	info() BusInfo
 	unwind()
 	// evict disconnects the handlers at the address of a destroyed entity.
 	evict(ID)
-	seating
+	ordering
 }
 
 // BusInfo describes a bus as it is in one world.
@@ -80,8 +87,8 @@ func (w *World) Buses() []BusInfo {
 	return infos
 }
 
-// A seat is the place of one context at one address.
-type seat[K comparable] struct {
+// A memberKey is one context at one address.
+type memberKey[K comparable] struct {
 	entity  ID
 	owner   owner
 	address K
@@ -89,12 +96,14 @@ type seat[K comparable] struct {
 
 // A member is a handler that sits in an ebus list, and the context that owns it.
 type member[K comparable] struct {
-	seat       seat[K]
+	key        memberKey[K]
 	handler    any
 	connection ebus.Connection
-	head       *uint32
+	head       *chain
 	link       uint32
 	order      int
+	rank       int    // of its address, while the bus is listed
+	label      string // its address, as an image has it
 	serial     uint64 // counts the bus's connections
 }
 
@@ -102,55 +111,60 @@ type member[K comparable] struct {
 type members[K comparable] struct {
 	spec    *busSpec[K]
 	holder  uint32
-	bySeat  map[seat[K]]*member[K]
+	byKey   map[memberKey[K]]*member[K]
 	byToken pool[*member[K]] // entries outlive their use, to be used again
 	serial  uint64
+	changes uint64       // to the lists
+	sorted  []*member[K] // kept for its memory
+	world   *World
 
 	insert  func(m *member[K], order int) (ebus.Connection, error)
 	removed func(address K) // may be nil
 }
 
 func (ms *members[K]) setUp(w *World, spec *busSpec[K], insert func(*member[K], int) (ebus.Connection, error)) {
-	ms.spec, ms.insert = spec, insert
+	ms.world, ms.spec, ms.insert = w, spec, insert
 	ms.holder = w.addHolder(ms)
-	ms.bySeat = make(map[seat[K]]*member[K])
+	ms.byKey = make(map[memberKey[K]]*member[K])
 }
 
 // connect adds a handler for a context whose links are at head.
-func (ms *members[K]) connect(ctx Context, head *uint32, address K, handler any, order int) error {
-	s := seat[K]{ctx.id, ctx.owner, address}
-	if present := ms.bySeat[s]; present != nil {
+func (ms *members[K]) connect(ctx Context, head *chain, address K, handler any, order int) error {
+	s := memberKey[K]{ctx.id, ctx.owner, address}
+	if present := ms.byKey[s]; present != nil {
 		return ms.spec.repeated(present.handler, handler)
 	}
 	token, m, err := ms.add(s, head, handler, order)
 	if err != nil {
 		return err
 	}
+	ctx.world.revise(head)
 	ms.serial++
 	m.serial, m.link = ms.serial, ctx.world.addLink(head, ctx.owner, ms.holder, token)
 	ms.spec.didConnect(ctx.world, address, handler)
 	return nil
 }
 
-// add seats a handler. The caller gives it a link.
-func (ms *members[K]) add(s seat[K], head *uint32, handler any, order int) (token uint32, m *member[K], err error) {
+// add puts a handler in its list. The caller gives it a link.
+func (ms *members[K]) add(s memberKey[K], head *chain, handler any, order int) (token uint32, m *member[K], err error) {
 	token, entry := ms.byToken.take()
 	if *entry == nil {
 		*entry = new(member[K])
 	}
 	m = *entry
-	*m = member[K]{seat: s, handler: handler, head: head, order: order}
+	*m = member[K]{key: s, handler: handler, head: head, order: order}
 	if m.connection, err = ms.insert(m, order); err != nil {
 		*m = member[K]{}
 		ms.byToken.give(token)
 		return 0, nil, err
 	}
-	ms.bySeat[s] = m
+	ms.byKey[s] = m
+	ms.changes++
 	return token, m, nil
 }
 
 func (ms *members[K]) disconnect(ctx Context, address K) {
-	if m := ms.bySeat[seat[K]{ctx.id, ctx.owner, address}]; m != nil {
+	if m := ms.byKey[memberKey[K]{ctx.id, ctx.owner, address}]; m != nil {
 		ctx.world.cut(m.head, m.link)
 	}
 }
@@ -159,9 +173,9 @@ func (ms *members[K]) disconnect(ctx Context, address K) {
 func (ms *members[K]) disconnectAll(ctx Context) {
 	w := ctx.world
 	var addresses []K // gathered first, because hooks can change the list
-	for i := *ctx.links(); i != 0; i = w.links.at(i).next {
+	for i := ctx.links().first; i != 0; i = w.links.at(i).next {
 		if l := w.links.at(i); l.owner == ctx.owner && l.holder == ms.holder {
-			addresses = append(addresses, (*ms.byToken.at(l.token)).seat.address)
+			addresses = append(addresses, (*ms.byToken.at(l.token)).key.address)
 		}
 	}
 	for _, address := range addresses {
@@ -171,9 +185,10 @@ func (ms *members[K]) disconnectAll(ctx Context) {
 
 func (ms *members[K]) release(w *World, token uint32) {
 	m := *ms.byToken.at(token)
-	address, handler := m.seat.address, m.handler
+	address, handler := m.key.address, m.handler
 	m.connection.Disconnect()
-	delete(ms.bySeat, m.seat)
+	delete(ms.byKey, m.key)
+	ms.changes++
 	*m = member[K]{}
 	ms.byToken.give(token)
 	if ms.removed != nil {

@@ -44,7 +44,7 @@ type modelPart struct {
 	level               int
 	id                  entity.ComponentID
 	address             any // once it has been seen
-	inits               int
+	inits, activations  int
 	initialized, active bool
 }
 
@@ -81,6 +81,9 @@ func servicesMet(parts []*modelPart) bool {
 type modelEntity struct {
 	entity.Entity
 	parts             []*modelPart
+	offered           []*modelPart // all that it has had or been offered
+	changes           int
+	unsure            bool // of its parts, since changes have nested or may be waiting
 	active, destroyed bool
 	failed            bool // since it was last asked, so it may be on or off
 	events            []entity.Event
@@ -138,7 +141,9 @@ func (m *worldModel) perhapsFail(ctx entity.Context) error {
 // checkOrder requires that, of the other pawns, just those of lower levels are active.
 func (p *modelPart) checkOrder(ctx entity.Context) {
 	for _, c := range ctx.Entity().Components() {
-		if other := partOf(c); other.level != p.level && other.level != stoneLevel {
+		other := partOf(c)
+		unrelated := ctx.Entity().State() == entity.Active && other.level+p.level == baseLevel+topLevel // a live change leaves it alone
+		if other.level != p.level && other.level != stoneLevel && !unrelated {
 			p.model.require(other.active == (other.level < p.level), "level %d found level %d out of order", p.level, other.level)
 		}
 	}
@@ -166,7 +171,10 @@ func (c *pawn) Activate(ctx entity.Context) error {
 	p.checkOrder(ctx)
 	m.ok(errors.Join(pawnBus.Connect(ctx, c), pawnWorldBus.Connect(ctx, c)))
 	m.interfere()
-	err := m.perhapsFail(ctx)
+	var err error
+	if p.activations++; p.activations == 1 || ctx.Entity().State() != entity.Active { // so that a failed change can always be undone
+		err = m.perhapsFail(ctx)
+	}
 	p.active = err == nil
 	return err
 }
@@ -238,7 +246,7 @@ func (m *worldModel) step() {
 
 func (m *worldModel) create() {
 	parts, components := m.newParts(m.random.IntN(4))
-	e := &modelEntity{parts: parts}
+	e := &modelEntity{parts: parts, offered: slices.Clone(parts)}
 	var err error
 	if e.active = countLevel(parts, stoneLevel) == len(parts); e.active {
 		template, _ := entity.NewTemplate("Stones", components...)
@@ -255,7 +263,7 @@ func (m *worldModel) activate(e *modelEntity) {
 	switch {
 	case e.destroyed:
 		want = entity.ErrDestroyed
-	case e.State() != entity.Constructed || servicesMet(e.parts):
+	case e.State() != entity.Constructed || servicesMet(e.present()):
 		e.active, e.failed = true, false
 	default:
 		_, unmet := errors.AsType[*entity.ServiceError](e.Activate())
@@ -266,25 +274,34 @@ func (m *worldModel) activate(e *modelEntity) {
 	m.require(errors.Is(err, want) || (want == nil && errors.Is(err, errScripted)), "Activate gave %v, want %v", err, want)
 }
 
+// present returns the parts that the world says the entity has.
+func (e *modelEntity) present() (parts []*modelPart) {
+	for _, c := range e.Components() {
+		parts = append(parts, partOf(c))
+	}
+	return parts
+}
+
 func (m *worldModel) change(e *modelEntity) {
 	after, added := m.newParts(m.random.IntN(3))
+	e.offered = append(e.offered, after...)
 	var removed []entity.ComponentID
-	for _, p := range e.parts {
+	for _, p := range e.present() {
 		if m.random.IntN(3) == 0 {
 			removed = append(removed, p.id)
 		} else {
 			after = append(after, p)
 		}
 	}
-	state, destroyed := e.State(), e.destroyed
-	atRest := !destroyed && (state == entity.Constructed || state == entity.Initialized)
-	allowed := atRest && (state == entity.Constructed || servicesMet(after))
+	e.changes++
+	state, changes := e.State(), e.changes
+	allowed := !e.destroyed && (state == entity.Constructed || servicesMet(after))
 	err := e.Change(removed, added)
 	if err == nil {
 		e.parts = after
 	}
-	maybeBusy := m.depth > 0 && (errors.Is(err, entity.ErrBusy) || errors.Is(err, entity.ErrNoComponent))
-	m.require((err == nil || errors.Is(err, errScripted)) == allowed || maybeBusy, "Change of a %v entity gave %v", state, err)
+	e.unsure = e.unsure || m.depth > 0 || e.changes != changes
+	m.require(m.depth > 0 || (err == nil || errors.Is(err, errScripted)) == allowed, "Change of a %v entity gave %v", state, err)
 }
 
 func (m *worldModel) loop(bySlices bool) {
@@ -296,8 +313,15 @@ func (m *worldModel) loop(bySlices bool) {
 	}
 	m.require(m.query.Len() == len(due), "the query counts %d, want %d", m.query.Len(), len(due))
 	m.loops = append(m.loops, due)
+	before, visited := map[entity.ID]int{}, map[entity.ID]bool{}
+	for _, e := range m.entities {
+		before[e.ID()] = e.changes
+	}
+	changed := func(id entity.ID) bool { return m.byID[id].changes != before[id] || m.byID[id].unsure }
 	visit := func(id entity.ID, s *stone) {
-		m.require(due[id] && stoneType.Get(m.Entity(id)) == s, "the query visited %v wrongly", id)
+		current := stoneType.Get(m.Entity(id)) == s || bySlices && changed(id) // a span is not cut short
+		m.require((due[id] || changed(id)) && current && !visited[id], "the query visited %v wrongly", id)
+		visited[id] = true
 		delete(due, id)
 		m.note(id)
 		m.interfere()
@@ -314,6 +338,7 @@ func (m *worldModel) loop(bySlices bool) {
 		}
 	}
 	m.loops = m.loops[:len(m.loops)-1]
+	maps.DeleteFunc(due, func(id entity.ID, _ bool) bool { return changed(id) })
 	m.require(len(due) == 0, "the query missed %v", due)
 }
 
@@ -322,6 +347,13 @@ func (m *worldModel) checkAtRest() {
 	handlers := 0
 	for _, e := range m.entities {
 		state := e.State()
+		if e.unsure {
+			e.parts, e.unsure = e.present(), false
+		}
+		for _, p := range e.offered {
+			m.require(slices.Contains(e.parts, p) || !p.initialized && !p.active, "a component that is gone has %+v", p)
+		}
+		m.require(state <= entity.Constructed || servicesMet(e.parts), "%v runs with unmet services", e.ID())
 		if e.failed {
 			e.active, e.failed = state == entity.Active, false
 		}

@@ -41,7 +41,7 @@ var (
 
 func replay(w *World, id ID, handler func(Entity, Event)) {
 	w.record(id).flags |= watched
-	e := Entity{w, id}
+	e := w.Entity(id)
 	if e.State() > Initializing {
 		handler(e, EventInitialized)
 	}
@@ -57,7 +57,7 @@ func (w *World) notify(id ID, r *record, event Event) {
 }
 
 func (w *World) sendEvent(id ID, event Event) {
-	e := Entity{w, id}
+	e := w.Entity(id)
 	first := func() {
 		for handler := range LifecycleBus.At(w, id) {
 			handler(e, event)
@@ -88,7 +88,7 @@ func (w *World) sendState(id ID, r *record, to State) {
 	r.state = to
 	_ = w.protect(func() {
 		for handler := range StateBus.At(w, id) {
-			handler(Entity{w, id}, from, to)
+			handler(w.Entity(id), from, to)
 		}
 	})
 }

@@ -96,8 +96,9 @@ func (e *PanicError) Unwrap() error {
 	return err
 }
 
-// catch calls f, and returns its panic as an error.
-func catch(f func()) (err error) {
+// Catch calls f, and returns its panic as a [*PanicError]. It is the guard round
+// all code of a user.
+func Catch(f func()) (err error) {
 	defer func() {
 		if value := recover(); value != nil {
 			err = Recovered(value)

@@ -30,11 +30,16 @@ func (p *pool[T]) take() (uint32, *T) {
 
 // extend returns the number of a zero item that has never been used.
 func (p *pool[T]) extend() uint32 {
-	p.last++
-	if int(p.last>>pageBits) == len(p.pages) {
+	p.reach(p.last + 1)
+	return p.last
+}
+
+// reach makes sure that there is an item with the given number.
+func (p *pool[T]) reach(i uint32) {
+	for int(i>>pageBits) >= len(p.pages) {
 		p.pages = append(p.pages, new([pageSize]T))
 	}
-	return p.last
+	p.last = max(p.last, i)
 }
 
 func (p *pool[T]) give(i uint32) { p.free = append(p.free, i) }

@@ -1,9 +1,11 @@
 package entity
 
-import "slices"
+import (
+	"iter"
+	"math/bits"
 
-// maxQueryTypes is the most component types that a query returns.
-const maxQueryTypes = 4
+	"github.com/facet-engine/facet/entity/internal/store"
+)
 
 // A Filter narrows a query by components that it does not return.
 type Filter struct {
@@ -17,87 +19,99 @@ func With(types ...Type) Filter { return Filter{types, true} }
 // Without keeps the entities that have none of these types.
 func Without(types ...Type) Filter { return Filter{types, false} }
 
-func (f Filter) rejects(l *layout) bool {
-	return slices.ContainsFunc(f.types, func(t Type) bool { return (l.column(t.info()) >= 0) != f.present })
-}
-
 // A query is the part of a query that does not depend on its Go types.
 type query struct {
-	world   *World
-	types   []Type
-	filters []Filter
-	matches []*match
-	checked int // how many of the world's layouts have been tried
-
-	regroupings uint64 // the world's, when the matches were found
-}
-
-// A match is a layout that suits a query, and its columns for the query's types.
-type match struct {
-	layout  *layout
-	columns [maxQueryTypes]int
+	selection store.Query
+	world     *World
 }
 
 func newQuery(w *World, filters []Filter, types ...Type) query {
-	return query{world: w, types: types, filters: append([]Filter{With(types...)}, filters...)}
+	q := query{store.Query{Store: &w.store, Returned: len(types), Stamp: w.stamp}, w}
+	for _, f := range append([]Filter{With(types...)}, filters...) {
+		list := &q.selection.Without
+		if f.present {
+			list = &q.selection.With
+		}
+		for _, t := range f.types {
+			*list = append(*list, &t.info().stored)
+		}
+	}
+	return q
 }
 
-func (q *query) update() {
-	if q.regroupings != q.world.regroupings { // the list of layouts may have shrunk
-		q.matches, q.checked, q.regroupings = nil, 0, q.world.regroupings
-	}
-	for _, l := range q.world.layouts[q.checked:] {
-		if slices.ContainsFunc(q.filters, func(f Filter) bool { return f.rejects(l) }) {
-			continue
-		}
-		m := &match{layout: l}
-		for i, t := range q.types {
-			m.columns[i] = l.column(t.info())
-		}
-		q.matches = append(q.matches, m)
-	}
-	q.checked = len(q.world.layouts)
-}
+func (q *query) begin(c *store.Cursor) { c.Begin(&q.selection, q.world.activations) }
 
 // Len returns the number of entities that the query would visit now.
 func (q *query) Len() (n int) {
-	c := q.begin()
-	for rows := c.nextRows(); rows != nil; rows = c.nextRows() {
+	var c store.Cursor
+	q.begin(&c)
+	for rows := c.NextRows(); rows != nil; rows = c.NextRows() {
 		n += len(rows)
 	}
 	return n
 }
 
-// A span is a run of neighbouring rows, all of them active.
-type span struct {
-	match    *match
-	chunk    *chunk
-	from, to int
-}
+// A span is neighbouring rows of one chunk.
+type span struct{ rows store.Span }
 
-// Len returns the number of entities in the span, which is at least one.
-func (s span) Len() int { return s.to - s.from }
+// Len returns the number of rows, which is at least one.
+func (s span) Len() int { return s.rows.To - s.rows.From }
 
-// IDs returns the ids of the span's entities. Treat the slice as read-only.
-func (s span) IDs() []ID { return s.chunk.ids[s.from:s.to:s.to] }
+// IDs returns the id of each row's entity. Treat the slice as read-only.
+func (s span) IDs() []ID { return store.Cells[ID](s.rows.Chunk.IDs(), s.rows.From, s.rows.To) }
 
 // column returns the span's components of the query's nth type.
 func column[T any](s *span, n int) []T {
-	return cells[T](s.chunk, s.match.columns[n], s.from, s.to)
+	return store.Cells[T](s.rows.Columns[n], s.rows.From, s.rows.To)
 }
 
-// spans yields each span, with deactivation put off until the last is done.
-func (q *query) spans(yield func(span) bool) {
+// A block is a span of which only some rows are the query's.
+type block struct {
+	span
+	mask *blockMask
+}
+
+type blockMask = [store.MaxRows / 64]uint64
+
+// Mask says which rows hold an entity of the query: row i does if bit i%64 of word
+// i/64 is set. Do not write the other rows, which may belong to other entities.
+// The slice is valid until the next block.
+func (b block) Mask() []uint64 { return b.mask[:(b.Len()+63)/64] }
+
+// Rows yields the rows of Mask, in order.
+func (b block) Rows() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for i, word := range b.Mask() {
+			for ; word != 0; word &= word - 1 {
+				if !yield(i*64 + bits.TrailingZeros64(word)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// each yields each block, or each run as a block with no mask. Deactivation is put
+// off until the last is done.
+func (q *query) each(blocks bool, yield func(block) bool) {
 	w := q.world
 	w.refuseWorkers()
-	w.held++
+	w.loops++
 	earlier := len(w.postponed)
 	defer func() {
-		w.held--
+		w.loops--
 		w.runPostponed(earlier)
 	}()
-	c := q.begin()
-	for c.nextSpan() && yield(c.span) {
+	var c store.Cursor
+	if q.begin(&c); !blocks {
+		for c.NextRun() && yield(block{span: span{c.Span}}) {
+		}
+		return
+	}
+	for len(w.masks) < w.loops {
+		w.masks = append(w.masks, new(blockMask))
+	}
+	for mask := w.masks[w.loops-1]; c.NextBlock(mask) && yield(block{span{c.Span}, mask}); {
 	}
 }
 
@@ -111,4 +125,4 @@ type row struct {
 func (r row) ID() ID { return *r.id }
 
 // Entity returns the row's entity.
-func (r row) Entity() Entity { return Entity{r.world, *r.id} }
+func (r row) Entity() Entity { return r.world.Entity(*r.id) }

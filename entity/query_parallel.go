@@ -5,6 +5,8 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+
+	"github.com/facet-engine/facet/entity/internal/store"
 )
 
 // maxTaskRows is fixed, so that the runs do not depend on the number of cores.
@@ -73,11 +75,12 @@ func (q *query) parallel(work func(span, *Deferred)) {
 
 // divide appends a task for each run of the query's entities.
 func (q *query) divide(tasks []task) []task {
-	for c := q.begin(); c.nextSpan(); {
-		for s := c.span; s.from < c.to; s.from = s.to {
-			s.to = min(s.from+maxTaskRows, c.to)
+	var c store.Cursor
+	for q.begin(&c); c.NextRun(); {
+		for s := c.Span; s.From < c.To; s.From = s.To {
+			s.To = min(s.From+maxTaskRows, c.To)
 			tasks = slices.Grow(tasks, 1)[:len(tasks)+1]
-			tasks[len(tasks)-1].span = s
+			tasks[len(tasks)-1].span = span{s}
 		}
 	}
 	return tasks
@@ -94,15 +97,16 @@ func (w *World) runTasks(tasks []task, work func(span, *Deferred)) {
 	serve := func() {
 		for i := crew.taken.Add(1) - 1; i < count; i = crew.taken.Add(1) - 1 {
 			t := &tasks[i]
-			if t.panicked = catch(func() { work(t.span, &t.later) }); t.panicked != nil {
+			if t.panicked = Catch(func() { work(t.span, &t.later) }); t.panicked != nil {
 				crew.taken.Store(count)
 			}
 		}
 	}
-	w.parallel = true
+	outer := w.phase
+	w.phase = parallel
 	defer func() {
 		crew.Wait()
-		w.parallel = false
+		w.phase = outer
 	}()
 	for range min(runtime.GOMAXPROCS(0), len(tasks)) - 1 {
 		crew.Go(serve)
@@ -112,7 +116,7 @@ func (w *World) runTasks(tasks []task, work func(span, *Deferred)) {
 
 // refuseWorkers turns what would be a data race into a panic that says what to do.
 func (w *World) refuseWorkers() {
-	if w.parallel {
+	if w.phase == parallel {
 		panic("entity: the work of a parallel query cannot change entities, or run a query by slices; leave that to its Deferred")
 	}
 }

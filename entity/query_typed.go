@@ -1,12 +1,16 @@
 package entity
 
-import "iter"
+import (
+	"iter"
+
+	"github.com/facet-engine/facet/entity/internal/store"
+)
 
 // A Query1 visits the active entities of one world that have a component type.
 // [Query2], [Query3] and [Query4] are the same for more types. Make a query once
 // and keep it: running it allocates nothing.
 //
-// The order follows storage, and is the same in every run with the same history.
+// The order follows from the world's state alone, so a restored world has the same one.
 // Where an entity has several components of a type, a query gives the first.
 type Query1[A any] struct{ query }
 
@@ -15,21 +19,22 @@ func NewQuery1[A any](w *World, a *TypeOf[A], filters ...Filter) *Query1[A] {
 	return &Query1[A]{newQuery(w, filters, a)}
 }
 
-// All visits the entities one by one. The loop may spawn, switch and destroy
-// any entity: one activated after the loop began is not visited, nor is one
-// deactivated before its turn. A row is valid until the world is next flushed.
+// All visits the entities one by one. The loop may spawn, switch, change and
+// destroy any entity. One is visited if it matches when its turn comes, unless it
+// was activated after the loop began. A row is valid until the world is next flushed.
 func (q *Query1[A]) All() iter.Seq[Row1[A]] {
 	return func(yield func(Row1[A]) bool) {
-		w, cursor := q.world, q.begin()
-		for rows := cursor.nextRows(); rows != nil; rows = cursor.nextRows() {
-			ids, seen := cursor.allIDs(), w.deactivations
-			a := wholeColumn[A](&cursor, 0)
+		var cursor store.Cursor
+		q.begin(&cursor)
+		for w, rows := q.world, cursor.NextRows(); rows != nil; rows = cursor.NextRows() {
+			ids, seen := cursor.Chunk.IDs(), w.store.Changes
+			a := cursor.Columns[0]
 			for _, i := range rows {
-				if !yield(Row1[A]{row{w, ids.at(i)}, a.at(i)}) {
+				if !yield(Row1[A]{row{w, store.Cell[ID](ids, i)}, store.Cell[A](a, i)}) {
 					return
 				}
-				if w.deactivations != seen {
-					cursor.resumeAfter(i)
+				if w.store.Changes != seen {
+					cursor.To = int(i) + 1
 					break
 				}
 			}
@@ -42,7 +47,15 @@ func (q *Query1[A]) All() iter.Seq[Row1[A]] {
 // Deactivating or destroying an active entity waits until the loop ends.
 func (q *Query1[A]) Slices() iter.Seq[Span1[A]] {
 	return func(yield func(Span1[A]) bool) {
-		q.spans(func(s span) bool { return yield(Span1[A]{s}) })
+		q.each(false, func(b block) bool { return yield(Span1[A]{b.span}) })
+	}
+}
+
+// Blocks is [Query1.Slices] for a world with many gaps. A block is whole columns,
+// with a mask of the rows that are the query's, so a gap does not split it.
+func (q *Query1[A]) Blocks() iter.Seq[Block1[A]] {
+	return func(yield func(Block1[A]) bool) {
+		q.each(true, func(b block) bool { return yield(Block1[A]{b}) })
 	}
 }
 
@@ -78,6 +91,12 @@ func (s Span1[A]) Get() []A {
 	return column[A](&s.span, 0)
 }
 
+// A Block1 is rows of a [Query1], of which its Mask or Rows say which to use.
+type Block1[A any] struct{ block }
+
+// Get returns the components of all the block's rows.
+func (b Block1[A]) Get() []A { return Span1[A]{b.span}.Get() }
+
 // A Query2 is a [Query1] for two component types.
 type Query2[A, B any] struct{ query }
 
@@ -89,16 +108,17 @@ func NewQuery2[A, B any](w *World, a *TypeOf[A], b *TypeOf[B], filters ...Filter
 // All visits the entities one by one; see [Query1.All].
 func (q *Query2[A, B]) All() iter.Seq[Row2[A, B]] {
 	return func(yield func(Row2[A, B]) bool) {
-		w, cursor := q.world, q.begin()
-		for rows := cursor.nextRows(); rows != nil; rows = cursor.nextRows() {
-			ids, seen := cursor.allIDs(), w.deactivations
-			a, b := wholeColumn[A](&cursor, 0), wholeColumn[B](&cursor, 1)
+		var cursor store.Cursor
+		q.begin(&cursor)
+		for w, rows := q.world, cursor.NextRows(); rows != nil; rows = cursor.NextRows() {
+			ids, seen := cursor.Chunk.IDs(), w.store.Changes
+			a, b := cursor.Columns[0], cursor.Columns[1]
 			for _, i := range rows {
-				if !yield(Row2[A, B]{row{w, ids.at(i)}, a.at(i), b.at(i)}) {
+				if !yield(Row2[A, B]{row{w, store.Cell[ID](ids, i)}, store.Cell[A](a, i), store.Cell[B](b, i)}) {
 					return
 				}
-				if w.deactivations != seen {
-					cursor.resumeAfter(i)
+				if w.store.Changes != seen {
+					cursor.To = int(i) + 1
 					break
 				}
 			}
@@ -109,7 +129,14 @@ func (q *Query2[A, B]) All() iter.Seq[Row2[A, B]] {
 // Slices visits the entities in contiguous runs; see [Query1.Slices].
 func (q *Query2[A, B]) Slices() iter.Seq[Span2[A, B]] {
 	return func(yield func(Span2[A, B]) bool) {
-		q.spans(func(s span) bool { return yield(Span2[A, B]{s}) })
+		q.each(false, func(b block) bool { return yield(Span2[A, B]{b.span}) })
+	}
+}
+
+// Blocks visits the entities in columns with a mask; see [Query1.Blocks].
+func (q *Query2[A, B]) Blocks() iter.Seq[Block2[A, B]] {
+	return func(yield func(Block2[A, B]) bool) {
+		q.each(true, func(b block) bool { return yield(Block2[A, B]{b}) })
 	}
 }
 
@@ -136,6 +163,12 @@ func (s Span2[A, B]) Get() ([]A, []B) {
 	return column[A](&s.span, 0), column[B](&s.span, 1)
 }
 
+// A Block2 is rows of a [Query2], of which its Mask or Rows say which to use.
+type Block2[A, B any] struct{ block }
+
+// Get returns the components of all the block's rows.
+func (b Block2[A, B]) Get() ([]A, []B) { return Span2[A, B]{b.span}.Get() }
+
 // A Query3 is a [Query1] for three component types.
 type Query3[A, B, C any] struct{ query }
 
@@ -147,16 +180,17 @@ func NewQuery3[A, B, C any](w *World, a *TypeOf[A], b *TypeOf[B], c *TypeOf[C], 
 // All visits the entities one by one; see [Query1.All].
 func (q *Query3[A, B, C]) All() iter.Seq[Row3[A, B, C]] {
 	return func(yield func(Row3[A, B, C]) bool) {
-		w, cursor := q.world, q.begin()
-		for rows := cursor.nextRows(); rows != nil; rows = cursor.nextRows() {
-			ids, seen := cursor.allIDs(), w.deactivations
-			a, b, c := wholeColumn[A](&cursor, 0), wholeColumn[B](&cursor, 1), wholeColumn[C](&cursor, 2)
+		var cursor store.Cursor
+		q.begin(&cursor)
+		for w, rows := q.world, cursor.NextRows(); rows != nil; rows = cursor.NextRows() {
+			ids, seen := cursor.Chunk.IDs(), w.store.Changes
+			a, b, c := cursor.Columns[0], cursor.Columns[1], cursor.Columns[2]
 			for _, i := range rows {
-				if !yield(Row3[A, B, C]{row{w, ids.at(i)}, a.at(i), b.at(i), c.at(i)}) {
+				if !yield(Row3[A, B, C]{row{w, store.Cell[ID](ids, i)}, store.Cell[A](a, i), store.Cell[B](b, i), store.Cell[C](c, i)}) {
 					return
 				}
-				if w.deactivations != seen {
-					cursor.resumeAfter(i)
+				if w.store.Changes != seen {
+					cursor.To = int(i) + 1
 					break
 				}
 			}
@@ -167,7 +201,14 @@ func (q *Query3[A, B, C]) All() iter.Seq[Row3[A, B, C]] {
 // Slices visits the entities in contiguous runs; see [Query1.Slices].
 func (q *Query3[A, B, C]) Slices() iter.Seq[Span3[A, B, C]] {
 	return func(yield func(Span3[A, B, C]) bool) {
-		q.spans(func(s span) bool { return yield(Span3[A, B, C]{s}) })
+		q.each(false, func(b block) bool { return yield(Span3[A, B, C]{b.span}) })
+	}
+}
+
+// Blocks visits the entities in columns with a mask; see [Query1.Blocks].
+func (q *Query3[A, B, C]) Blocks() iter.Seq[Block3[A, B, C]] {
+	return func(yield func(Block3[A, B, C]) bool) {
+		q.each(true, func(b block) bool { return yield(Block3[A, B, C]{b}) })
 	}
 }
 
@@ -195,6 +236,12 @@ func (s Span3[A, B, C]) Get() ([]A, []B, []C) {
 	return column[A](&s.span, 0), column[B](&s.span, 1), column[C](&s.span, 2)
 }
 
+// A Block3 is rows of a [Query3], of which its Mask or Rows say which to use.
+type Block3[A, B, C any] struct{ block }
+
+// Get returns the components of all the block's rows.
+func (b Block3[A, B, C]) Get() ([]A, []B, []C) { return Span3[A, B, C]{b.span}.Get() }
+
 // A Query4 is a [Query1] for four component types.
 type Query4[A, B, C, D any] struct{ query }
 
@@ -206,16 +253,17 @@ func NewQuery4[A, B, C, D any](w *World, a *TypeOf[A], b *TypeOf[B], c *TypeOf[C
 // All visits the entities one by one; see [Query1.All].
 func (q *Query4[A, B, C, D]) All() iter.Seq[Row4[A, B, C, D]] {
 	return func(yield func(Row4[A, B, C, D]) bool) {
-		w, cursor := q.world, q.begin()
-		for rows := cursor.nextRows(); rows != nil; rows = cursor.nextRows() {
-			ids, seen := cursor.allIDs(), w.deactivations
-			a, b, c, d := wholeColumn[A](&cursor, 0), wholeColumn[B](&cursor, 1), wholeColumn[C](&cursor, 2), wholeColumn[D](&cursor, 3)
+		var cursor store.Cursor
+		q.begin(&cursor)
+		for w, rows := q.world, cursor.NextRows(); rows != nil; rows = cursor.NextRows() {
+			ids, seen := cursor.Chunk.IDs(), w.store.Changes
+			a, b, c, d := cursor.Columns[0], cursor.Columns[1], cursor.Columns[2], cursor.Columns[3]
 			for _, i := range rows {
-				if !yield(Row4[A, B, C, D]{row{w, ids.at(i)}, a.at(i), b.at(i), c.at(i), d.at(i)}) {
+				if !yield(Row4[A, B, C, D]{row{w, store.Cell[ID](ids, i)}, store.Cell[A](a, i), store.Cell[B](b, i), store.Cell[C](c, i), store.Cell[D](d, i)}) {
 					return
 				}
-				if w.deactivations != seen {
-					cursor.resumeAfter(i)
+				if w.store.Changes != seen {
+					cursor.To = int(i) + 1
 					break
 				}
 			}
@@ -226,7 +274,14 @@ func (q *Query4[A, B, C, D]) All() iter.Seq[Row4[A, B, C, D]] {
 // Slices visits the entities in contiguous runs; see [Query1.Slices].
 func (q *Query4[A, B, C, D]) Slices() iter.Seq[Span4[A, B, C, D]] {
 	return func(yield func(Span4[A, B, C, D]) bool) {
-		q.spans(func(s span) bool { return yield(Span4[A, B, C, D]{s}) })
+		q.each(false, func(b block) bool { return yield(Span4[A, B, C, D]{b.span}) })
+	}
+}
+
+// Blocks visits the entities in columns with a mask; see [Query1.Blocks].
+func (q *Query4[A, B, C, D]) Blocks() iter.Seq[Block4[A, B, C, D]] {
+	return func(yield func(Block4[A, B, C, D]) bool) {
+		q.each(true, func(b block) bool { return yield(Block4[A, B, C, D]{b}) })
 	}
 }
 
@@ -254,3 +309,9 @@ type Span4[A, B, C, D any] struct{ span }
 func (s Span4[A, B, C, D]) Get() ([]A, []B, []C, []D) {
 	return column[A](&s.span, 0), column[B](&s.span, 1), column[C](&s.span, 2), column[D](&s.span, 3)
 }
+
+// A Block4 is rows of a [Query4], of which its Mask or Rows say which to use.
+type Block4[A, B, C, D any] struct{ block }
+
+// Get returns the components of all the block's rows.
+func (b Block4[A, B, C, D]) Get() ([]A, []B, []C, []D) { return Span4[A, B, C, D]{b.span}.Get() }

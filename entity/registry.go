@@ -111,6 +111,13 @@ func (r *Registry) Changes() uint64 {
 	return r.changes.Load()
 }
 
+func (r *Registry) removalCount() uint64 {
+	if r == nil {
+		return 0
+	}
+	return r.removals.Load()
+}
+
 // Types returns the registered types, oldest first.
 func (r *Registry) Types() (types []Type) {
 	r.read(func() { types = slices.Clone(r.types) })

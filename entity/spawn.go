@@ -1,6 +1,10 @@
 package entity
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/facet-engine/facet/entity/internal/store"
+)
 
 // MaxEntities is how many entities one world can hold.
 const MaxEntities = 1 << 26
@@ -9,12 +13,23 @@ const MaxEntities = 1 << 26
 // are made at little cost. It is immutable, so worlds on any goroutine can share it.
 type Template struct {
 	composition *composition
+	name        *string
+	values      []pointer // one for each part
+	born        []pointer // those of composition.born
+}
+
+func newTemplate(name string, c *composition, values []pointer) *Template {
+	t := &Template{composition: c, name: &name, values: values}
+	for _, i := range c.born() {
+		t.born = append(t.born, values[i])
+	}
+	return t
 }
 
 // NewTemplate makes a template for entities with the given name. Unmet services
 // give a [*ServiceError].
 func NewTemplate(name string, components ...Component) (*Template, error) {
-	c, err := (&composition{name: name}).compose(nil, components)
+	c, values, err := (*composition)(nil).compose(nil, components)
 	if err != nil {
 		return nil, onEntity(name, err)
 	}
@@ -22,49 +37,50 @@ func NewTemplate(name string, components ...Component) (*Template, error) {
 		return nil, err
 	}
 	for i, p := range c.parts {
-		c.parts[i].value = p.info.clone(p.value)
+		values[i] = p.info.stored.Clone(values[i])
 	}
-	return &Template{c}, nil
+	return newTemplate(name, c, values), nil
 }
 
 // Name returns the name that the template's entities get.
-func (t *Template) Name() string { return t.composition.name }
+func (t *Template) Name() string { return *t.name }
 
 // Components returns copies of the template's components, in activation order.
 func (t *Template) Components() []Component {
-	components := make([]Component, len(t.composition.parts))
+	components := make([]Component, len(t.values))
 	for i, p := range t.composition.parts {
-		components[i] = p.component(p.info.clone(p.value))
+		components[i] = p.component(p.info.stored.Clone(t.values[i]))
 	}
 	return components
 }
 
 // Create adds a [Constructed] entity to w. None of its code has run, so the
 // caller can set its values before activating it.
-func (t *Template) Create(w *World) (Entity, error) { return w.create(t.composition) }
+func (t *Template) Create(w *World) (Entity, error) {
+	if err := w.refusal(t.composition, 1); err != nil {
+		return Entity{}, onEntity(*t.name, err)
+	}
+	id, _ := w.construct(t, false)
+	return Entity{w, id, w.epoch}, nil
+}
 
 // Spawn creates an entity in w and activates it. A failure leaves no entity.
 func (t *Template) Spawn(w *World) (Entity, error) {
-	c := t.composition
-	if !w.admits(c) || !w.unnoticed(c) {
-		return activated(w.create(c))
+	if !w.spawnsSilently(t.composition, 1) {
+		return activated(t.Create(w))
 	}
-	id, r := w.construct(c)
-	w.countActivation(r)
-	r.enterQueries()
-	r.state = Active
-	return Entity{w, id}, nil
+	id, _ := w.construct(t, true)
+	return Entity{w, id, w.epoch}, nil
 }
 
 // Create adds a [Constructed] entity. Its services are not checked until it is
 // initialised, so more components can be added one by one.
 func (w *World) Create(name string, components ...Component) (Entity, error) {
-	c, err := (&composition{name: name}).compose(nil, components)
+	c, values, err := (*composition)(nil).compose(nil, components)
 	if err != nil {
 		return Entity{}, onEntity(name, err)
 	}
-	defer c.forgetValues()
-	return w.create(c)
+	return newTemplate(name, c, values).Create(w)
 }
 
 // Spawn creates an entity and activates it. A failure leaves no entity. To
@@ -84,45 +100,42 @@ func activated(e Entity, err error) (Entity, error) {
 	return e, nil
 }
 
-func (w *World) create(c *composition) (Entity, error) {
-	if !w.admits(c) {
-		return Entity{}, onEntity(c.name, w.refusal(c))
-	}
-	id, _ := w.construct(c)
-	return Entity{w, id}, nil
+// spawnsSilently reports whether n entities can be made active with no check and no call.
+func (w *World) spawnsSilently(c *composition, n int) bool {
+	return w.silent(c) && w.phase == running && c.editor == nil && n <= MaxEntities-w.count && !w.store.Full(n)
 }
 
-// admits reports whether an entity of composition c can be created now.
-func (w *World) admits(c *composition) bool {
-	return !w.closing && !w.restoring && w.count < MaxEntities && (c.editor == nil || w.editing)
-}
-
-// refusal says why w does not admit c.
-func (w *World) refusal(c *composition) error {
+// refusal says why n entities of composition c cannot be created now, if so.
+func (w *World) refusal(c *composition, n int) error {
+	w.refuseWorkers()
 	switch {
-	case w.closing:
+	case w.phase >= closing:
 		return ErrWorldEnded
-	case w.restoring:
+	case w.phase == clearing, w.phase == restoring && !c.transient:
 		return ErrRestoring
-	case w.count >= MaxEntities:
+	case n > MaxEntities-w.count:
 		return fmt.Errorf("%w: a world holds at most %d entities; destroy those that are done", ErrLimit, MaxEntities)
+	case w.store.Full(n):
+		return fmt.Errorf("%w: a world holds at most %d chunks of entities; spawn fewer different sets of components", ErrLimit, store.MaxChunks)
 	default:
 		return w.checkEditing(c)
 	}
 }
 
-func (w *World) construct(c *composition) (ID, *record) {
-	w.refuseWorkers()
-	index, r := w.records.take()
-	id := makeID(index, r.generation+1)
-	at := w.layoutOf(c).addRow(id)
-	*r = record{} // a literal with these fields would be built aside and copied, which is slow
-	r.chunk, r.row, r.composition, r.generation, r.state = at.chunk, uint16(at.row), c, id.generation(), Constructed
-	for i := range c.parts {
-		p := &c.parts[i]
-		p.info.copy(p.in(r, i), p.value)
+// construct makes an entity, which is active at once if asked.
+func (w *World) construct(t *Template, active bool) (ID, *record) {
+	c := w.forBirth(t.composition)
+	stored, at, chunk := w.store.Add(c.layout, t.born)
+	id := ID(stored)
+	r := w.newRecord(id, c, t.name)
+	if len(t.born) != len(t.values) {
+		w.recompose(id, r, c, t.values)
 	}
-	w.count++
+	if active {
+		w.activations++
+		r.activation, r.state = w.activations, Active
+		chunk.Enable(at, w.activations)
+	}
 	return id, r
 }
 

@@ -15,12 +15,12 @@ import (
 // Each runs on an entity of its own, which [World.Entities] leaves out and
 // which cannot be switched, changed or destroyed by hand.
 func (w *World) StartSystems(components ...Component) error {
-	parts, err := w.planSystems(components)
+	parts, values, err := w.planSystems(components)
 	if err != nil {
 		return err
 	}
 	before := slices.Clone(w.systems)
-	if err := w.startSystems(parts); err != nil {
+	if err := w.startSystems(parts, values); err != nil {
 		w.endSystems(slices.DeleteFunc(slices.Clone(w.systems), func(id ID) bool { return slices.Contains(before, id) }))
 		return err
 	}
@@ -28,7 +28,7 @@ func (w *World) StartSystems(components ...Component) error {
 	return nil
 }
 
-func (w *World) planSystems(components []Component) ([]part, error) {
+func (w *World) planSystems(components []Component) ([]part, map[*typeInfo]pointer, error) {
 	running := w.systemTypes()
 	if !w.main {
 		w.family.mu.RLock()
@@ -36,42 +36,40 @@ func (w *World) planSystems(components []Component) ([]part, error) {
 		w.family.mu.RUnlock()
 	}
 	var parts []part
+	values := map[*typeInfo]pointer{}
 	for _, c := range components {
-		p, err := newPart(c)
+		p, value, err := newPart(c)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		switch kind := p.info.descriptor.Kind; {
 		case !kind.singleton():
-			return nil, fmt.Errorf("%w: %s is not a system component; set Kind in its descriptor to entity.System or entity.WorldSystem", ErrWrongKind, p.info.Name())
+			return nil, nil, fmt.Errorf("%w: %s is not a system component; set Kind in its descriptor to entity.System or entity.WorldSystem", ErrWrongKind, p.info.Name())
 		case slices.Contains(running, p.info) || slices.ContainsFunc(parts, func(other part) bool { return other.info == p.info }):
 			continue
 		case kind == System && !w.main:
-			return nil, fmt.Errorf("%w: %s is one for the application; start it in the main world", ErrWrongKind, p.info.Name())
+			return nil, nil, fmt.Errorf("%w: %s is one for the application; start it in the main world", ErrWrongKind, p.info.Name())
 		}
 		p.id, p.serial = 1, 1
-		parts = append(parts, p)
+		parts, values[p.info] = append(parts, p), value
 	}
 	if err := sortParts(parts, running); err != nil {
 		err.system = true
-		return nil, w.registry.Advise(err)
+		return nil, nil, w.registry.Advise(err)
 	}
-	return parts, nil
+	return parts, values, nil
 }
 
-func (w *World) startSystems(parts []part) error {
+func (w *World) startSystems(parts []part, values map[*typeInfo]pointer) error {
 	var batch []ID
 	for _, p := range parts {
-		c := &composition{name: p.info.Name(), parts: []part{p}, lastSerial: p.serial, system: true}
-		c.sign()
-		e, err := w.create(c)
+		e, err := systemTemplate(p, values[p.info]).Create(w)
 		if err != nil {
 			return err
 		}
-		c.forgetValues()
 		batch, w.systems = append(batch, e.id), append(w.systems, e.id)
 	}
-	for _, wanted := range []wish{wishInitialized, wishActive} {
+	for _, wanted := range []transition{toInitialized, toActive} {
 		for _, id := range batch {
 			if err := w.requestOfSystem(id, wanted); err != nil {
 				return err
@@ -81,7 +79,11 @@ func (w *World) startSystems(parts []part) error {
 	return nil
 }
 
-func (w *World) requestOfSystem(id ID, wanted wish) error {
+func systemTemplate(p part, value pointer) *Template {
+	return newTemplate(p.info.Name(), newComposition([]part{p}, true, allFresh), []pointer{value})
+}
+
+func (w *World) requestOfSystem(id ID, wanted transition) error {
 	r := w.record(id)
 	if r == nil {
 		return onEntity(id.String(), ErrDestroyed) // another system component stopped it
@@ -93,7 +95,7 @@ func (w *World) requestOfSystem(id ID, wanted wish) error {
 // reverse of their activation order, and then destroys them. It is refused if
 // another system component of w requires a service that only they provide.
 func (w *World) StopSystems(types ...Type) error {
-	if w.held > 0 {
+	if w.loops > 0 {
 		return errors.New("system components cannot be stopped inside a loop over a query's slices; stop them after it")
 	}
 	var leaving []ID
@@ -118,7 +120,7 @@ func (w *World) StopSystems(types ...Type) error {
 }
 
 func (w *World) endSystems(ids []ID) {
-	for _, wanted := range []wish{wishInactive, wishDestroyed} {
+	for _, wanted := range []transition{toInactive, toDestroyed} {
 		for _, id := range slices.Backward(ids) {
 			_ = w.requestOfSystem(id, wanted) // fails only if it has already ended
 		}
@@ -156,7 +158,7 @@ func (w *World) Systems() []Entity {
 	entities := make([]Entity, 0, len(w.systems))
 	for _, id := range w.systems {
 		if w.record(id) != nil {
-			entities = append(entities, Entity{w, id})
+			entities = append(entities, w.Entity(id))
 		}
 	}
 	return entities
@@ -166,7 +168,7 @@ func (w *World) Systems() []Entity {
 // [TypeOf.Get]. If none is running in w, it returns the zero Entity.
 func (w *World) System(t Type) Entity {
 	for _, id := range w.systems {
-		if e := (Entity{w, id}); e.Has(t) {
+		if e := w.Entity(id); e.Has(t) {
 			return e
 		}
 	}

@@ -8,14 +8,14 @@ import (
 
 // A slot is one entity's address on one bus. Nearly every address has just one
 // handler, a component of that entity, and it sits in the slot itself. Any
-// other address has a crowd: a list, found through a map.
+// other address has a list, found through a map.
 type slot[H any] struct {
 	handler    H
 	generation uint32 // of the entity, if the slot holds its handler; else 0
-	link       uint32 // of that handler; or inCrowd; or 0 if the address is empty
+	link       uint32 // of that handler; or inList; or 0 if the address is empty
 }
 
-const inCrowd = math.MaxUint32
+const inList = math.MaxUint32
 
 func (s *slot[H]) holdsAlone(id ID) bool {
 	return s.generation == id.generation() && s.generation != 0
@@ -25,22 +25,22 @@ func (s *slot[H]) holdsAlone(id ID) bool {
 // near the entities that use it.
 type table[H any] struct {
 	pages []*[pageSize]slot[H]
-	crowding
+	tableLists
 }
 
 func newTable[H any](w *World, spec *busSpec[ID]) *table[H] {
-	t := &table[H]{crowding: crowding{world: w, name: spec.name, crowds: ebus.NewKeyed[ID, *member[ID]](spec.name, spec.options...)}}
+	t := &table[H]{tableLists: tableLists{world: w, name: spec.name, lists: ebus.NewKeyed[ID, *member[ID]](spec.name, spec.options...)}}
 	t.holder = w.addHolder(t)
 	t.members.setUp(w, spec, func(m *member[ID], order int) (ebus.Connection, error) {
-		connection, err := t.crowds.ConnectOrdered(m.seat.address, m, order)
+		connection, err := t.lists.ConnectOrdered(m.key.address, m, order)
 		if err == nil {
-			*t.find(m.seat.address) = slot[H]{link: inCrowd}
-			w.record(m.seat.address).flags |= crowded
+			*t.find(m.key.address) = slot[H]{link: inList}
+			w.record(m.key.address).flags |= listed
 		}
 		return connection, err
 	})
 	t.members.removed = func(id ID) {
-		if t.crowds.LenAt(id) == 0 {
+		if t.lists.LenAt(id) == 0 {
 			t.find(id).link = 0
 		}
 	}
@@ -65,7 +65,7 @@ func (t *table[H]) addPage(id ID) *slot[H] {
 	return t.find(id)
 }
 
-func (t *table[H]) connect(ctx Context, head *uint32, id ID, handler H, order int) error {
+func (t *table[H]) connect(ctx Context, head *chain, id ID, handler H, order int) error {
 	w, spec := t.world, t.members.spec
 	own := id == ctx.id && id != 0
 	if !own && !w.Entity(id).Alive() {
@@ -76,7 +76,8 @@ func (t *table[H]) connect(ctx Context, head *uint32, id ID, handler H, order in
 		s = t.addPage(id)
 	}
 	switch {
-	case own && t.seatsAlone(s, order):
+	case own && t.fitsAlone(s, order):
+		w.revise(head)
 		s.link = w.addLink(head, ctx.owner, t.holder, id.index())
 		t.fill(s, id, handler)
 		return nil
@@ -85,14 +86,14 @@ func (t *table[H]) connect(ctx Context, head *uint32, id ID, handler H, order in
 	case s.holdsAlone(id) && spec.single():
 		return spec.refuse(ebus.ErrOccupied)
 	case s.holdsAlone(id):
-		t.startCrowd(id, *s)
+		t.startList(id, *s)
 	}
 	return t.members.connect(ctx, head, id, handler, order)
 }
 
-// seatsAlone reports whether a handler of the slot's own entity can sit in it.
-func (t *table[H]) seatsAlone(s *slot[H], order int) bool {
-	return s.link == 0 && order == 0 && t.broadcasts == 0 // only a crowd can tell a broadcast who is new
+// fitsAlone reports whether a handler of the slot's own entity can sit in it.
+func (t *table[H]) fitsAlone(s *slot[H], order int) bool {
+	return s.link == 0 && order == 0 && t.broadcasts == 0 // only a list can tell a broadcast who is new
 }
 
 // fill puts a handler in a slot that has just been given its link.
@@ -104,10 +105,10 @@ func (t *table[H]) fill(s *slot[H], id ID, handler H) {
 	}
 }
 
-// startCrowd moves the handler out of a slot, to make room for others.
-func (t *table[H]) startCrowd(id ID, s slot[H]) {
+// startList moves the handler out of a slot, to make room for others.
+func (t *table[H]) startList(id ID, s slot[H]) {
 	l := t.world.links.at(s.link)
-	token, m, _ := t.members.add(seat[ID]{id, l.owner, id}, &t.world.record(id).links, s.handler, 0) // the first is never refused
+	token, m, _ := t.members.add(memberKey[ID]{id, l.owner, id}, &t.world.record(id).links, s.handler, 0) // the first is never refused
 	m.link, l.holder, l.token = s.link, t.members.holder, token
 	t.alone--
 }
@@ -136,9 +137,19 @@ func (t *table[H]) release(w *World, index uint32) {
 }
 
 func (t *table[H]) evict(id ID) {
-	for s := t.find(id); s != nil && s.link == inCrowd; { // again if the dispatch was nested too deep
-		t.disperse(id)
+	for s := t.find(id); s != nil && s.link == inList; { // again if the dispatch was nested too deep
+		t.disconnectList(id)
 	}
+}
+
+func (t *table[H]) owned() int {
+	w, n := t.world, t.alone+t.members.owned()
+	for index := uint32(1); w.transients && index <= w.records.last; index++ {
+		if id := ID(w.store.ID(index)); t.find(id) != nil && t.find(id).holdsAlone(id) && !w.saves(id, w.links.at(t.find(id).link).owner) {
+			n--
+		}
+	}
+	return n
 }
 
 // visit dispatches to the handlers at id that were connected no later than the
@@ -146,7 +157,7 @@ func (t *table[H]) evict(id ID) {
 func (t *table[H]) visit(id ID, serial uint64, reverse bool, yield func(H) bool) bool {
 	s := t.find(id)
 	if s == nil || !s.holdsAlone(id) {
-		return t.visitCrowd(id, serial, reverse, yield)
+		return t.visitList(id, serial, reverse, yield)
 	}
 	outer := t.world.enter(&t.name)
 	more := yield(s.handler)
@@ -154,7 +165,7 @@ func (t *table[H]) visit(id ID, serial uint64, reverse bool, yield func(H) bool)
 	return more
 }
 
-func (t *table[H]) visitCrowd(id ID, serial uint64, reverse bool, yield func(H) bool) bool {
+func (t *table[H]) visitList(id ID, serial uint64, reverse bool, yield func(H) bool) bool {
 	return t.visitMembers(id, serial, reverse, func(handler any) bool { return yield(handlerOf[H](handler)) })
 }
 
@@ -173,7 +184,7 @@ func (t *table[H]) broadcast(reverse bool, yield func(ID, H) bool) {
 		if page := t.pages[index>>pageBits]; page == nil {
 			step += pageSize - 1
 		} else if page[index%pageSize].link != 0 {
-			id := makeID(uint32(index), t.world.records.at(uint32(index)).generation)
+			id := ID(t.world.store.ID(uint32(index)))
 			more = t.visit(id, serial, reverse, func(handler H) bool { return yield(id, handler) })
 		}
 	}

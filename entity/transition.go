@@ -1,7 +1,5 @@
 package entity
 
-import "math"
-
 // The transitions run between World.begin and World.finish, or where no code of
 // a user can notice them.
 
@@ -10,13 +8,16 @@ func (w *World) initialize(id ID, r *record) error {
 		return nil
 	}
 	if r.composition.invalid != nil {
-		return w.registry.Advise(r.composition.check(Entity{w, id}.Name()))
+		return w.registry.Advise(r.composition.check(w.Entity(id).Name()))
 	}
+	if r.flags&restarted != 0 {
+		w.forgetRestarts(id, r, true)
+	}
+	w.revise(&r.links)
 	w.setState(id, r, Initializing)
-	if column, err := w.callInit(id, r, 0, len(r.composition.parts)); err != nil {
-		err = w.blame(id, r, column, "Init", err)
-		w.setState(id, r, Constructed)
-		w.endInitContexts(r)
+	if i, err := w.callInit(id, r); err != nil {
+		err = w.blamePart(id, r, i, "Init", err)
+		w.uninitialize(id, r, Constructed)
 		return err
 	}
 	w.setState(id, r, Initialized)
@@ -24,54 +25,40 @@ func (w *World) initialize(id ID, r *record) error {
 	return nil
 }
 
-func (w *World) initComponent(id ID, r *record, column int) error {
-	if _, err := w.callInit(id, r, column, column+1); err != nil {
-		return w.blame(id, r, column, "Init", err)
-	}
-	return nil
-}
-
-func (w *World) endInitContexts(r *record) {
-	for i := len(r.composition.parts) - 1; i >= 0 && r.links != 0; i-- {
+// uninitialize ends the Init contexts, in a state that says that they have ended.
+func (w *World) uninitialize(id ID, r *record, to State) {
+	w.setState(id, r, to)
+	for i := len(r.composition.parts) - 1; i >= 0 && r.links.first != 0; i-- {
 		w.endLinks(&r.links, initOwner(r.composition.parts[i].serial))
 	}
 }
 
 func (w *World) activate(id ID, r *record) error {
-	if r.state != Initialized || r.wish == wishDestroyed {
+	if r.state != Initialized || r.pending() == toDestroyed {
 		return nil
 	}
-	w.countActivation(r)
+	if w.phase != restoring || r.activation == 0 { // one that is brought back has been given its turn
+		w.activations++
+		r.activation = w.activations
+	}
+	if r.flags&restarted != 0 {
+		w.forgetRestarts(id, r, false)
+	}
+	w.revise(&r.links)
 	w.setState(id, r, Activating)
-	if column, err := w.callActivate(id, r); err != nil {
-		err = w.blame(id, r, column, "Activate", err)
-		r.running = uint16(column)
+	if i, err := w.callActivate(id, r); err != nil {
+		err = w.blamePart(id, r, i, "Activate", err)
+		r.running = uint16(i)
 		w.setState(id, r, Deactivating)
-		w.endLinks(&r.links, activeOwner(r.composition.parts[column].serial))
+		w.endLinks(&r.links, activeOwner(r.composition.parts[i].serial))
 		w.deactivateComponents(id, r)
 		return err
 	}
-	r.enterQueries()
+	at := w.store.Slots[id.index()].Place
+	w.store.Chunk(at).Enable(at, r.activation)
 	w.setState(id, r, Active)
 	w.notify(id, r, EventActivated)
 	return nil
-}
-
-func (w *World) countActivation(r *record) {
-	w.activations++
-	r.activation = w.activations
-}
-
-// enterQueries records that all of the entity's components are running.
-func (r *record) enterQueries() {
-	r.chunk.active.set(int(r.row))
-	r.chunk.activation = max(r.chunk.activation, r.activation)
-	r.running = uint16(len(r.composition.parts))
-}
-
-func (w *World) leaveQueries(r *record) {
-	r.chunk.active.unset(int(r.row))
-	w.deactivations++
 }
 
 func (w *World) deactivate(id ID, r *record) {
@@ -79,7 +66,8 @@ func (w *World) deactivate(id ID, r *record) {
 		return
 	}
 	w.notify(id, r, EventDeactivating)
-	w.leaveQueries(r)
+	w.store.Disable(w.store.Slots[id.index()].Place)
+	r.running = uint16(len(r.composition.parts))
 	w.setState(id, r, Deactivating)
 	w.deactivateComponents(id, r)
 }
@@ -87,7 +75,7 @@ func (w *World) deactivate(id ID, r *record) {
 func (w *World) deactivateComponents(id ID, r *record) {
 	for r.running > 0 {
 		if err := w.callDeactivate(id, r); err != nil {
-			w.fail(w.blame(id, r, int(r.running-1), "Deactivate", err))
+			w.fail(w.blamePart(id, r, int(r.running-1), "Deactivate", err))
 			r.running--
 			w.endLinks(&r.links, activeOwner(r.composition.parts[r.running].serial))
 		}
@@ -96,93 +84,94 @@ func (w *World) deactivateComponents(id ID, r *record) {
 }
 
 func (w *World) destroy(id ID, r *record) {
-	if announced := r.state != Constructed; announced {
+	announced := r.state != Constructed
+	if announced {
 		w.notify(id, r, EventDestroying)
-		w.setState(id, r, Destroying)
-		w.endInitContexts(r)
+		w.uninitialize(id, r, Destroying)
+	}
+	if w.vacate(id, r); announced {
+		r.state = Destroying
 		w.setState(id, r, Destroyed)
 		w.notify(id, r, EventDestroyed)
 	}
-	r.state = Destroyed
-	if r.flags&crowded != 0 {
+	if r.flags&listed != 0 {
 		for _, b := range w.buses {
 			b.evict(id)
 		}
 	}
-	if r.flags&renamed != 0 {
-		delete(w.names, id)
+	if r.flags&restarted != 0 {
+		delete(w.restarts, id)
 	}
-	w.vacate(r)
 }
 
-func (w *World) vacate(r *record) {
-	w.vacated = append(w.vacated, w.leave(r))
-	r.chunk, r.composition = nil, nil
+// vacate takes an entity out of the store. Its index is not yet free.
+func (w *World) vacate(id ID, r *record) {
+	w.store.Remove(uint64(id))
+	r.composition, r.name, r.state = nil, nil, Destroyed
 	w.count--
 }
 
-// recycle lets a new entity have the index of a destroyed one, unless that
-// would bring back an old id.
-func (w *World) recycle(id ID) {
-	if id.generation() != math.MaxUint32 {
-		w.records.give(id.index())
-	}
-}
-
-// unnoticed reports whether an entity of composition c, with no listener of its
+// silent reports whether an entity of composition c, with no listener of its
 // own, can go through its transitions without calling anyone.
-func (w *World) unnoticed(c *composition) bool { return c.inert && w.listeners == 0 && !w.verbose }
+func (w *World) silent(c *composition) bool { return c.inert && w.listeners == 0 && !w.verbose }
 
 // The next three each call a method of many components under one recover,
 // because a recover costs more than a call.
 
-// callInit initialises the components in a range of columns, until one fails.
-func (w *World) callInit(id ID, r *record, from, to int) (column int, err error) {
+// callInit initialises the components, until one fails.
+func (w *World) callInit(id ID, r *record) (i int, err error) {
 	defer w.recoverInto(&err, w.depth)
-	parts := r.composition.parts
-	for column = from; column < to; column++ {
-		if p := &parts[column]; p.info.init != nil {
-			if err := p.info.init(p.in(r, column), Context{world: w, id: id, owner: initOwner(p.serial)}); err != nil {
-				return column, err
+	parts, at := r.composition.parts, w.store.Slots[id.index()].Place
+	for ; i < len(parts); i++ {
+		if p := &parts[i]; p.info.init != nil {
+			ctx := Context{reference{w, id, r.epoch}, initOwner(p.serial), 0}
+			if err := p.info.init(w.store.Cell(at, &p.info.stored, int(p.nth)), ctx); err != nil {
+				return i, err
 			}
 		}
 	}
-	return column, nil
+	return i, nil
 }
 
 // callActivate activates the components, until one fails.
-func (w *World) callActivate(id ID, r *record) (column int, err error) {
+func (w *World) callActivate(id ID, r *record) (i int, err error) {
 	defer w.recoverInto(&err, w.depth)
-	parts := r.composition.parts
-	for ; column < len(parts); column++ {
-		p := &parts[column]
+	parts, at := r.composition.parts, w.store.Slots[id.index()].Place
+	for ; i < len(parts); i++ {
+		p := &parts[i]
 		if w.verbose {
 			w.logStep("activating", id, p)
 		}
 		if p.info.activate != nil {
-			if err := p.info.activate(p.in(r, column), w.activeContext(id, r, p)); err != nil {
-				return column, err
+			ctx := Context{reference{w, id, r.epoch}, activeOwner(p.serial), uint32(r.activation)}
+			if err := p.info.activate(w.store.Cell(at, &p.info.stored, int(p.nth)), ctx); err != nil {
+				return i, err
 			}
 		}
 	}
-	return column, nil
+	return i, nil
 }
 
 // callDeactivate deactivates the running components and ends their contexts,
 // until one panics. That one still counts as running.
 func (w *World) callDeactivate(id ID, r *record) (err error) {
 	defer w.recoverInto(&err, w.depth)
-	parts := r.composition.parts
-	for column := int(r.running) - 1; column >= 0; column-- {
-		p := &parts[column]
+	parts, at := r.composition.parts, w.store.Slots[id.index()].Place
+	for i := int(r.running) - 1; i >= 0; i-- {
+		p := &parts[i]
 		if w.verbose {
 			w.logStep("deactivating", id, p)
 		}
-		if p.info.deactivate != nil {
-			p.info.deactivate(p.in(r, column), w.activeContext(id, r, p))
+		ctx, ended := Context{reference{w, id, r.epoch}, activeOwner(p.serial), uint32(r.activation)}, false
+		if r.flags&restarted != 0 {
+			ctx = w.contextOf(id, r, ctx.owner)
+			ended = !ctx.lastsIn(r)
 		}
-		r.running = uint16(column)
-		w.endLinks(&r.links, activeOwner(p.serial))
+		if p.info.deactivate != nil && !ended {
+			p.info.deactivate(w.store.Cell(at, &p.info.stored, int(p.nth)), ctx)
+		}
+		r.running = uint16(i)
+		w.endLinks(&r.links, ctx.owner)
 	}
 	return nil
 }
@@ -196,10 +185,10 @@ func (w *World) recoverInto(err *error, depth int) {
 }
 
 func (w *World) logStep(step string, id ID, p *part) {
-	w.log.Debug(step, "entity", Entity{w, id}.Name(), "component", p.info.Name())
+	w.log.Debug(step, "entity", w.Entity(id).Name(), "component", p.info.Name())
 }
 
-func (w *World) blame(id ID, r *record, column int, method string, err error) *ComponentError {
-	p := r.composition.parts[column]
-	return w.accuse(id, Component{Type: p.info.self, ID: p.id}, method, err)
+func (w *World) blamePart(id ID, r *record, i int, method string, err error) *ComponentError {
+	p := r.composition.parts[i]
+	return w.blame(id, Component{Type: p.info.self, ID: p.id}, method, err)
 }

@@ -6,10 +6,12 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"sync/atomic"
+	"sync"
 
 	"github.com/google/uuid"
 
+	"github.com/facet-engine/facet/entity/internal/store"
+	"github.com/facet-engine/facet/internal/values"
 	"github.com/facet-engine/facet/property"
 )
 
@@ -28,9 +30,13 @@ const (
 	// WorldSystem components are singletons of each world. They may require
 	// the services of System components.
 	WorldSystem
+	// Section is the kind of the types from [DefineSection], which are not components.
+	Section
 )
 
-func (k Kind) String() string { return nameOf(k, "standard", "editor", "system", "world system") }
+func (k Kind) String() string {
+	return nameOf(k, "standard", "editor", "system", "world system", "section")
+}
 
 func (k Kind) singleton() bool { return k == System || k == WorldSystem }
 
@@ -56,6 +62,10 @@ type Descriptor struct {
 
 	// Tags select a system component for applications that name one of them.
 	Tags []string
+
+	// Transient leaves the type's components out of snapshots, hashes and rewinds.
+	// Their entities are still saved; to leave out one, see [TransientType].
+	Transient bool
 
 	// Version is stored with each component. Raise it when a property is
 	// renamed or changes its meaning.
@@ -86,18 +96,22 @@ type Type interface {
 
 // typeInfo is a component type with its Go type erased.
 type typeInfo struct {
+	stored     store.Type
 	self       Type
-	number     uint32 // unique in the process; never decides an order
 	descriptor Descriptor
 	uuid       uuid.UUID
 	services   serviceSets
 	described  *property.Type
+	defaults   pointer
 	err        error
-	values
-	methods
+	fieldPlans func() []*values.Plan
+	attach     func(*World) // of a section
+
+	init, activate func(pointer, Context) error // each may be nil
+	deactivate     func(pointer, Context)
 }
 
-var typeCount atomic.Uint32
+func (t *typeInfo) inert() bool { return t.init == nil && t.activate == nil && t.deactivate == nil }
 
 func (t *typeInfo) Name() string           { return t.descriptor.Name }
 func (t *typeInfo) Descriptor() Descriptor { return t.descriptor }
@@ -106,20 +120,22 @@ func (t *typeInfo) Err() error             { return t.err }
 func (t *typeInfo) info() *typeInfo        { return t }
 
 func (t *typeInfo) New() Component {
-	return Component{Type: t.self, Value: t.box(t.clone(t.defaults))}
+	return Component{Type: t.self, Value: t.stored.Box(t.stored.Clone(t.defaults))}
 }
 
-// describe completes a type whose values and methods are set.
+// describe completes a type whose storage, defaults and methods are set.
 func (t *typeInfo) describe(self Type, d Descriptor, methodErr error) {
 	if d.Name == "" {
-		d.Name = t.goType.Name()
+		d.Name = t.stored.Go.Name()
 	}
 	for _, list := range []*[]Service{&d.Provides, &d.Requires, &d.Dependent, &d.Incompatible} {
 		*list = slices.Clone(*list)
 	}
 	d.Tags = slices.Clone(d.Tags)
-	t.self, t.number, t.descriptor, t.services = self, typeCount.Add(1), d, newServiceSets(d)
-	t.described = &property.Type{Kind: property.Struct, Go: t.goType}
+	t.self, t.descriptor, t.services = self, d, newServiceSets(d)
+	t.described = &property.Type{Kind: property.Struct, Go: t.stored.Go}
+	t.fieldPlans = sync.OnceValue(t.compileFields)
+	t.stored.Plan, t.stored.Transient, t.stored.Owner = new(values.Plan), d.Transient, self
 	if err := errors.Join(t.checkDescriptor(), t.describeFields(), methodErr); err != nil {
 		t.err = fmt.Errorf("%w %s: %w", ErrInvalidType, d.Name, err)
 	}
@@ -130,11 +146,11 @@ func (t *typeInfo) checkDescriptor() (err error) {
 	if t.uuid, err = uuid.Parse(d.UUID); err != nil || t.uuid == uuid.Nil {
 		return fmt.Errorf("%q is not a UUID; give the descriptor a new one, such as %q", d.UUID, formatUUID(uuid.New()))
 	}
-	d.UUID = formatUUID(t.uuid)
+	d.UUID, t.stored.Key = formatUUID(t.uuid), t.uuid
 	switch {
 	case d.Name == "" || d.Name != strings.TrimSpace(d.Name) || strings.HasPrefix(d.Name, "{"):
 		return fmt.Errorf("%q cannot be written as a type's name in a prefab; set another Name in the descriptor", d.Name)
-	case d.Kind > WorldSystem:
+	case d.Kind > WorldSystem && t.attach == nil:
 		return fmt.Errorf("%d is not a kind; use one of the Kind constants", d.Kind)
 	case slices.Contains(slices.Concat(d.Provides, d.Requires, d.Dependent, d.Incompatible), ""):
 		return errors.New("a service has no name; name it or remove it")
@@ -145,19 +161,16 @@ func (t *typeInfo) checkDescriptor() (err error) {
 func formatUUID(id uuid.UUID) string { return "{" + strings.ToUpper(id.String()) + "}" }
 
 func (t *typeInfo) describeFields() error {
-	described, err := property.Describe(t.goType)
+	described, err := property.Describe(t.stored.Go)
 	if err != nil {
 		return err
 	}
 	if described.Kind != property.Struct {
-		return fmt.Errorf("%v is a %v; make it a field of a struct", t.goType, described.Kind)
+		return fmt.Errorf("%v is a %v; make it a field of a struct", t.stored.Go, described.Kind)
 	}
-	t.described = described
-	if !described.Flat() {
-		t.deep = described
-	}
-	t.defaults = t.clone(t.defaults)
-	if err := described.Check(reflect.ValueOf(t.box(t.defaults)).Elem()); err != nil {
+	t.described, t.stored.Plan = described, values.Compile(described)
+	t.defaults = t.stored.Clone(t.defaults)
+	if err := described.Check(reflect.ValueOf(t.stored.Box(t.defaults)).Elem()); err != nil {
 		return fmt.Errorf("the default of %w", err)
 	}
 	return nil
@@ -175,3 +188,11 @@ type Component struct {
 	// Value is a pointer to the type's struct. Nil stands for the defaults.
 	Value any
 }
+
+// TransientType marks an entity that is not saved, such as a camera or a HUD. A
+// snapshot, a hash and a rewind pass over it, and it can be spawned during a
+// restore. It must be given when the entity is made.
+var TransientType = DefineData(struct{}{}, Descriptor{
+	Name: "Transient", UUID: "{5E1F0C5A-7B0D-4F43-9C0B-2A6D3E8F7A11}", Category: "Core", Transient: true,
+	Description: "Leaves the entity out of snapshots and rewinds",
+})

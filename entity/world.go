@@ -6,7 +6,6 @@ import (
 	"iter"
 	"log/slog"
 	"math/rand/v2"
-	"sync"
 
 	"github.com/facet-engine/facet/ebus"
 )
@@ -38,46 +37,16 @@ type Options struct {
 //
 // A world belongs to one goroutine at a time. Others use its [Handle].
 type World struct {
-	locals []any // the state of buses and Locals, by declaration
-	depth  int   // of dispatches to lone handlers
-	buses  []busState
+	busStates
+	entities
+	contexts
+	calls
 
-	records pool[record]
-	count   int
-	names   map[ID]string
-	systems []ID // in activation order
-
-	layouts            []*layout
-	layoutsBySignature map[string]*layout
-	recent             struct {
-		composition *composition
-		layout      *layout
-	}
-	vacated  []place   // rows to reclaim at the next flush
-	littered []*layout // those that list dead chunks
-
-	retirements uint64 // the registry's removals, when layouts were last retired
-	regroupings uint64 // counts the times that layouts were dropped, so that queries look again
-
-	activations   uint64
-	deactivations uint64
-	nesting       int  // transitions under way
-	held          int  // loops over query slices under way
-	steps         int  // calls of Do under way
-	queueRuns     int  // calls of RunQueue under way
-	postponed     []ID // entities whose wish waits for nesting or held to drop
-	listeners     int  // on WorldLifecycleBus
-
-	tasks []task // left by the last parallel query, for their memory
-
-	links      pool[link]
-	spareLink  uint32 // the head of a list of the links that are not in use
-	cuts       uint64
-	holders    []holder
-	cleanups   cleanups
-	scopes     map[owner]*scope
-	lastScope  owner
-	goroutines sync.WaitGroup
+	phase    phase
+	systems  []ID       // in activation order
+	sections []*section // by UUID
+	flushes  int
+	removals uint64 // the registry's, at the latest flush
 
 	handle   *Handle
 	family   *family
@@ -87,19 +56,46 @@ type World struct {
 	random   *rand.Rand
 
 	main, editing, verbose bool
-	restoring              bool
-	parallel               bool // a query's workers are running
-	closing, closed        bool
 }
+
+// A phase is what a world as a whole is doing.
+type phase uint8
+
+const (
+	running   phase = iota
+	parallel        // a query's workers are running
+	restoring       // components are being brought back
+	clearing        // a restore is destroying what was there
+	closing
+	closed
+)
+
+// calls counts what is under way on the world's goroutine.
+type calls struct {
+	transitions int
+	loops       int // over a query's slices or blocks
+	steps       int // of Do
+	queueRuns   int
+
+	postponed []ID                  // entities whose transition waits for those to end
+	changes   map[ID][]func() error // that wait for their entity's transition
+	masks     []*blockMask          // for each loop over blocks
+	indexes   []uint32              // left by the last rewind, for their memory
+	tasks     []task                // left by the last parallel query, for their memory
+}
+
+// atRest reports whether no code of a component can be running.
+func (c *calls) atRest() bool { return c.steps == 0 && c.transitions == 0 && c.loops == 0 }
 
 // NewWorld returns an empty world. Close it when it is done.
 func NewWorld(o Options) *World {
 	w := &World{
-		names: map[ID]string{}, layoutsBySignature: map[string]*layout{}, scopes: map[owner]*scope{},
 		registry: o.Registry, log: cmp.Or(o.Logger, slog.Default()), source: rand.NewPCG(o.Seed, 0),
 		main: o.Main == nil, editing: o.Editing,
 	}
-	w.random = rand.New(w.source)
+	w.store.Init()
+	w.compositions, w.scopes, w.restarts = map[string]*composition{}, map[owner]*scope{}, map[ID][]restart{}
+	w.changes, w.random = map[ID][]func() error{}, rand.New(w.source)
 	w.verbose = w.log.Enabled(context.Background(), slog.LevelDebug)
 	w.addHolder(&w.cleanups)
 	w.handle = &Handle{
@@ -133,18 +129,18 @@ func (w *World) Editing() bool { return w.editing }
 func (w *World) Rand() *rand.Rand { return w.random }
 
 // Entity returns the entity with the given id, which may not be alive.
-func (w *World) Entity(id ID) Entity { return Entity{w, id} }
+func (w *World) Entity(id ID) Entity {
+	if w.epoch == 0 {
+		return Entity{w, id, 0}
+	}
+	return w.entityIn(id)
+}
 
-func (w *World) record(id ID) *record {
-	page := int(id.index() >> pageBits)
-	if page >= len(w.records.pages) {
-		return nil
+func (w *World) entityIn(id ID) Entity {
+	if i := id.index(); int(i) < len(w.store.Slots) && i <= w.records.last && i != 0 && w.store.ID(i) == uint64(id) {
+		return Entity{w, id, w.records.at(i).epoch}
 	}
-	r := &w.records.pages[page][id.index()%pageSize]
-	if r.generation != id.generation() || r.state == Destroyed {
-		return nil
-	}
-	return r
+	return Entity{w, id, w.epoch}
 }
 
 // Len returns the number of entities, leaving out system components.
@@ -159,14 +155,7 @@ func (w *World) Len() int {
 }
 
 // Count returns the number of entities that hold a component of type t, in any state.
-func (w *World) Count(t Type) (n int) {
-	for _, l := range w.layouts {
-		if l.column(t.info()) >= 0 {
-			n += l.count
-		}
-	}
-	return n
-}
+func (w *World) Count(t Type) int { return w.store.Count(&t.info().stored) }
 
 // Entities yields the entities, in any state, by ascending [ID.Index]. It leaves
 // out system components. One created during the loop may or may not be visited.
@@ -174,7 +163,7 @@ func (w *World) Entities() iter.Seq[Entity] {
 	return func(yield func(Entity) bool) {
 		for i := range w.records.last {
 			r := w.records.at(i + 1)
-			if r.state > Destroying && !r.composition.system && !yield(Entity{w, makeID(i+1, r.generation)}) {
+			if r.state > Destroying && !r.composition.system && !yield(Entity{w, ID(w.store.ID(i + 1)), r.epoch}) {
 				return
 			}
 		}
@@ -206,22 +195,31 @@ func (w *World) RunQueue() {
 // Inside [World.Do] or a lifecycle method it does nothing. Elsewhere, do not
 // call it from within a loop over a bus or a query.
 func (w *World) Flush() {
-	if w.steps > 0 || w.nesting > 0 || w.held > 0 {
+	if !w.atRest() {
 		return
 	}
 	w.depth = 0
 	for _, b := range w.buses {
 		b.unwind()
 	}
-	w.reclaim()
-	w.retireLayouts()
+	w.store.Reclaim()
+	w.flushes++
+	// A library defines its types anew each time that it is loaded, so theirs must not pile up.
+	if unloaded := w.registry.removalCount() != w.removals; unloaded || w.flushes%sweepInterval == 0 {
+		if w.removals = w.registry.removalCount(); w.store.Sweep(unloaded) || unloaded {
+			w.forgetCompositions()
+		}
+	}
 }
+
+// sweepInterval is how many flushes pass between two looks for memory to free.
+const sweepInterval = 256
 
 // protect runs code whose caller cannot undo its work. A panic stops the world,
 // which keeps the error, so a caller may ignore it.
 func (w *World) protect(f func()) error {
 	depth := w.depth
-	err := catch(f)
+	err := Catch(f)
 	w.depth = depth
 	w.fail(err)
 	return err

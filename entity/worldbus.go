@@ -103,8 +103,8 @@ func (b WorldBus[H]) state(w *World) *worldBusState[H] {
 }
 
 type worldBusState[H any] struct {
-	handlers *ebus.Bus[H]
-	members  members[ID] // all at the address zero
+	handlers    *ebus.Bus[H]
+	members[ID] // all at the address zero
 }
 
 func newWorldBusState[H any](w *World, spec *busSpec[ID]) *worldBusState[H] {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/facet-engine/facet/app"
 	"github.com/facet-engine/facet/entity"
-	"github.com/facet-engine/facet/internal/clock"
+	"github.com/facet-engine/facet/tick"
 	"github.com/facet-engine/facet/transform"
 )
 
@@ -143,7 +143,7 @@ func holdingsOf(w *entity.World) holdings {
 	for _, bus := range w.Buses() {
 		h[fmt.Sprintf("a handler on the bus %q", bus.Name)] += bus.Handlers
 	}
-	for _, name := range clock.Of(w).Names() {
+	for _, name := range tick.Timers(w) {
 		h[fmt.Sprintf("the timer %q", name)]++
 	}
 	return h

@@ -1,6 +1,7 @@
 package prefab
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
@@ -8,6 +9,8 @@ import (
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/geom"
 	"github.com/facet-engine/facet/internal/format/prefabdoc"
+	"github.com/facet-engine/facet/internal/values"
+	"github.com/facet-engine/facet/property"
 	"github.com/facet-engine/facet/transform"
 )
 
@@ -87,12 +90,8 @@ func Sibling[T any](b *Builder, t *entity.TypeOf[T]) *T {
 
 // run returns a panic in the exporter as an error.
 func (b *Builder) run(exporter Exporter) (err error) {
-	defer func() {
-		if value := recover(); value != nil {
-			err = fmt.Errorf("panic: %v", value)
-		}
-	}()
-	return exporter.Export(b)
+	panicked := entity.Catch(func() { err = exporter.Export(b) })
+	return cmp.Or(panicked, err)
 }
 
 // keep returns copies of components that hold only what a file can, so that a
@@ -114,11 +113,7 @@ func (x *export) keep(components []entity.Component) []entity.Component {
 		if reflect.TypeOf(c.Value) != reflect.TypeOf(kept[i].Value) {
 			panic(fmt.Sprintf("the Value of a %s is a %T; make it a %T", c.Type.Name(), c.Value, kept[i].Value))
 		}
-		for f := range c.Type.Struct().Properties() {
-			field := valueOf(kept[i]).FieldByIndex(f.Index)
-			field.Set(valueOf(c).FieldByIndex(f.Index))
-			f.Type.Unshare(field)
-		}
+		values.CompileSome(c.Type.Struct(), func(_ string, f *property.Field) bool { return !f.State }).Copy(addressOf(kept[i]), addressOf(c))
 	}
 	return kept
 }

@@ -3,11 +3,11 @@ package prefab
 import (
 	"fmt"
 	"io/fs"
-	"reflect"
 	"slices"
 
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/internal/format/prefabdoc"
+	"github.com/facet-engine/facet/internal/values"
 	"github.com/facet-engine/facet/property"
 )
 
@@ -31,8 +31,8 @@ func (x *export) checkFiles(fsys fs.FS) {
 	for _, d := range x.drafts {
 		reported := map[string]bool{} // an exporter often passes its own property on
 		for _, c := range slices.Concat(d.stored, d.components) {
-			check := func(v reflect.Value) {
-				name := v.String()
+			check := func(ref *string) {
+				name := *ref
 				if _, known := exists[name]; !known {
 					_, err := fs.Stat(fsys, prefabdoc.Clean(name))
 					exists[name] = err == nil
@@ -43,8 +43,8 @@ func (x *export) checkFiles(fsys fs.FS) {
 						fmt.Sprintf("%s names %q, which is not found", c.Type.Name(), name), prefabdoc.MissingCure)
 				}
 			}
-			visit(c.Type.Struct(), valueOf(c), property.PrefabRef, check)
-			visit(c.Type.Struct(), valueOf(c), property.AssetRef, check)
+			values.Visit(x.planOf(c.Type), addressOf(c), property.PrefabRef, check)
+			values.Visit(x.planOf(c.Type), addressOf(c), property.AssetRef, check)
 		}
 	}
 }

@@ -3,11 +3,11 @@ package prefab
 import (
 	"errors"
 	"fmt"
-	"reflect"
 	"slices"
 
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/internal/format/prefabdoc"
+	"github.com/facet-engine/facet/internal/values"
 	"github.com/facet-engine/facet/problem"
 	"github.com/facet-engine/facet/property"
 	"github.com/facet-engine/facet/transform"
@@ -87,7 +87,6 @@ func (x *export) compile(kept []*draft) {
 		places[d.id-1] = entity.ID(i + 1)
 	}
 	s := &Spawnable{ref: Ref(x.doc.Source), level: inLevels(x.doc.Source), entities: make([]compiled, len(kept))}
-	rewriters := map[entity.Type]rewriter{}
 	for i, d := range kept {
 		if d.broken {
 			continue
@@ -95,18 +94,12 @@ func (x *export) compile(kept []*draft) {
 		numberComponents(d.components)
 		out := &s.entities[i]
 		for _, c := range d.components {
-			rewrite, known := rewriters[c.Type]
-			if !known {
-				rewrite = newRewriter(c.Type.Struct())
-				rewriters[c.Type] = rewrite
+			r := remap{c.ID, x.planOf(c.Type)}
+			if x.refers(d, c, places) {
+				r.apply(c, places)
+				out.remaps = append(out.remaps, r)
 			}
-			if rewrite != nil && x.refers(d, c, places) {
-				rewrite(valueOf(c), places)
-				out.remaps = append(out.remaps, remap{c.ID, rewrite})
-			}
-			visit(c.Type.Struct(), valueOf(c), property.PrefabRef, func(v reflect.Value) {
-				s.prefabs = append(s.prefabs, Ref(v.String()))
-			})
+			values.Visit(r.plan, addressOf(c), property.PrefabRef, func(ref *Ref) { s.prefabs = append(s.prefabs, *ref) })
 		}
 		var err error
 		out.inactive, out.path = d.inactive, d.path()
@@ -142,8 +135,8 @@ func numberComponents(components []entity.Component) {
 // refers reports whether c has references, and all of them reach the runtime.
 func (x *export) refers(d *draft, c entity.Component, places []entity.ID) bool {
 	some, all := false, true
-	visit(c.Type.Struct(), valueOf(c), property.EntityRef, func(v reflect.Value) {
-		switch n := v.Uint(); {
+	values.Visit(x.planOf(c.Type), addressOf(c), property.EntityRef, func(id *uint64) {
+		switch n := *id; {
 		case n == 0:
 		case n > uint64(len(places)):
 			all = false

@@ -9,6 +9,7 @@ import (
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/geom"
 	"github.com/facet-engine/facet/internal/format/prefabdoc"
+	"github.com/facet-engine/facet/internal/values"
 	"github.com/facet-engine/facet/problem"
 	"github.com/facet-engine/facet/transform"
 )
@@ -21,6 +22,7 @@ type export struct {
 	root   *draft
 
 	standIns map[*prefabdoc.Instance]*draft
+	plans    map[entity.Type]*values.Plan
 
 	skipped  problem.List // never fail a load
 	problems problem.List // fail it, if one is an error
@@ -49,7 +51,7 @@ type draft struct {
 
 // export takes the results of loading a prefab.
 func (l *Library) export(doc *prefabdoc.Prefab, err error) *export {
-	x := &export{types: l.types, doc: doc, unknown: map[string]bool{}, standIns: map[*prefabdoc.Instance]*draft{}}
+	x := &export{types: l.types, doc: doc, unknown: map[string]bool{}, standIns: map[*prefabdoc.Instance]*draft{}, plans: map[entity.Type]*values.Plan{}}
 	if err != nil {
 		x.problems, _ = errors.AsType[problem.List](err)
 		return x

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -73,6 +74,8 @@ func TestAServiceThatOnlyAnEditorComponentProvidesIsSaidToBeLost(t *testing.T) {
 	}
 }
 
+var panicPlace = regexp.MustCompile(`\S*/(\w+\.go):\d+`)
+
 func TestAFailedLoadSaysWhereWhatAndTheCure(t *testing.T) {
 	for _, c := range []struct {
 		components string
@@ -87,14 +90,14 @@ func TestAFailedLoadSaysWhereWhatAndTheCure(t *testing.T) {
 		{`{"$type": "Probe", "Friend": "Note"}`, "editor_only_ref", `a:3:1: entity "Turret": Probe refers to "Note", which is editor-only`},
 		{`{"$type": "TransformComponent", "Parent Entity": "Turret"}`, "parent_cycle", `a:3:50: entity "Turret" is its own ancestor`},
 		{`{"$type": "Rig", "Mode": "error"}`, "export_failed", `a:3:1: entity "Turret": Rig failed in Export: refused`},
-		{`{"$type": "Rig", "Mode": "panic"}`, "export_failed", `a:3:1: entity "Turret": Rig failed in Export: panic: oops`},
-		{`{"$type": "Rig", "Mode": "endless"}`, "export_failed", `a:3:1: entity "Turret": Rig failed in Export: panic: the prefab would have over`},
+		{`{"$type": "Rig", "Mode": "panic"}`, "export_failed", `a:3:1: entity "Turret": Rig failed in Export: panic at fixture_test.go: oops`},
+		{`{"$type": "Rig", "Mode": "endless"}`, "export_failed", `a:3:1: entity "Turret": Rig failed in Export: panic at builder.go: the prefab would have over`},
 		{`{"$type": "Rig", "Mode": "editor"}`, "export_failed", `a:3:1: entity "Turret": Rig failed in Export: wrong kind of component: it added Rig`},
 		{`{"$type": "Rig", "Mode": "foreign"}`, "export_failed", `a:2:1: entity "Turret": Probe holds an entity id that is not from this prefab`},
 		{`{"$type": "Shell",}`, "invalid_json", `a:3:`},
 	} {
 		library, _ := oneEntity(c.components).library(t, rigType)
-		if _, err := library.Load("a"); !errors.Is(err, c.code) || !strings.HasPrefix(err.Error(), c.want) {
+		if _, err := library.Load("a"); !errors.Is(err, c.code) || !strings.HasPrefix(panicPlace.ReplaceAllString(err.Error(), "$1"), c.want) {
 			t.Errorf("%s:\n got %v\nwant %s (%s)", c.components, err, c.want, c.code)
 		}
 	}

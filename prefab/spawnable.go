@@ -2,7 +2,6 @@ package prefab
 
 import (
 	"fmt"
-	"reflect"
 	"slices"
 
 	"github.com/facet-engine/facet/entity"
@@ -90,7 +89,7 @@ func (s *Spawnable) create(w *entity.World, ids []entity.ID) error {
 	for i, id := range ids {
 		for _, r := range s.entities[i].remaps {
 			c, _ := w.Entity(id).Component(r.component)
-			r.rewrite(reflect.ValueOf(c.Value).Elem(), ids)
+			r.apply(c, ids)
 		}
 	}
 	return nil

@@ -183,29 +183,6 @@ func TestCheckNamesTheFirstBadProperty(t *testing.T) {
 	}
 }
 
-func TestUnshareLeavesNothingInCommon(t *testing.T) {
-	type bag struct{ Items []int }
-	type store struct {
-		bag
-		Shelves [1]bag
-		Rooms   map[string][]bag `facet:"state"`
-		None    []int
-	}
-	build := func() store {
-		return store{bag{[]int{1}}, [1]bag{{[]int{2}}}, map[string][]bag{"a": {{[]int{3}}}}, nil}
-	}
-	original := build()
-	copied := original
-	describe(t, original).Unshare(reflect.ValueOf(&copied).Elem())
-	original.Items[0], original.Shelves[0].Items[0], original.Rooms["a"][0].Items[0], original.Rooms["b"] = 0, 0, 0, nil
-	if !reflect.DeepEqual(copied, build()) {
-		t.Errorf("the copy is now %+v", copied)
-	}
-	if describe(t, [1]bag{}).Flat() || !describe(t, [2]geom.Transform{}).Flat() {
-		t.Error("Flat does not tell slices from arrays")
-	}
-}
-
 func TestIntegerKeysAreSortedAsNumbers(t *testing.T) {
 	if got := property.SortedKeys(reflect.ValueOf(map[int]bool{10: true, -1: true, 9: true}))[2].Int(); got != 10 {
 		t.Errorf("the last key is %d", got)

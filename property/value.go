@@ -11,50 +11,6 @@ import (
 	"time"
 )
 
-// Flat reports whether assigning a value of this type copies all of its
-// described data, which is so when it holds no slice or map.
-func (t *Type) Flat() bool {
-	switch t.Kind {
-	case List:
-		return t.Go.Kind() == reflect.Array && t.Elem.Flat()
-	case Map:
-		return false
-	default:
-		return !slices.ContainsFunc(t.Fields, func(f Field) bool { return !f.Type.Flat() })
-	}
-}
-
-// Unshare replaces each described slice and map in v, which must be settable,
-// with a copy. After an assignment, it completes a deep copy.
-func (t *Type) Unshare(v reflect.Value) {
-	switch t.Kind {
-	case List:
-		if v.Kind() == reflect.Slice && !v.IsNil() {
-			v.Set(reflect.AppendSlice(reflect.MakeSlice(t.Go, 0, v.Len()), v))
-		}
-		if !t.Elem.Flat() {
-			for i := range v.Len() {
-				t.Elem.Unshare(v.Index(i))
-			}
-		}
-	case Map:
-		if v.IsNil() {
-			return
-		}
-		copied, elem := reflect.MakeMapWithSize(t.Go, v.Len()), reflect.New(t.Elem.Go).Elem()
-		for key, original := range v.Seq2() {
-			elem.Set(original)
-			t.Elem.Unshare(elem)
-			copied.SetMapIndex(key, elem)
-		}
-		v.Set(copied)
-	default:
-		for i := range t.Fields {
-			t.Fields[i].Type.Unshare(v.FieldByIndex(t.Fields[i].Index))
-		}
-	}
-}
-
 // Check returns an error for the first property in v that is out of bounds,
 // not a finite number, or not one of its enum's choices. State is not checked.
 func (t *Type) Check(v reflect.Value) error {

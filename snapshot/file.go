@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/facet-engine/facet/internal/atomicfile"
+	"github.com/facet-engine/facet/internal/values"
 	"github.com/facet-engine/facet/property"
 )
 
@@ -31,24 +32,26 @@ var (
 // 8, the body's CRC-32 in 4, and the body. Numbers are little-endian.
 const (
 	magic      = "FACETSNP"
-	version    = 1
+	version    = 2
 	headerSize = len(magic) + 4 + 8 + 4
 )
 
 // An entry is one world of a file's body, which is a list of them.
-type entry struct {
+type entry[Content any] struct {
 	Name    string
 	Labels  map[string]string
-	Content content
+	Content Content
 }
 
-var bodyType = sync.OnceValue(func() *property.Type {
-	t, err := property.Describe(reflect.TypeFor[[]entry]())
+var bodyPlan = sync.OnceValue(func() *values.Plan { return values.Compile(describe[[]entry[content]]()) })
+
+func describe[T any]() *property.Type {
+	t, err := property.Describe(reflect.TypeFor[T]())
 	if err != nil {
 		panic(err) // the types are this package's own
 	}
 	return t
-})
+}
 
 // Save writes snapshots to a file. A crash or a full disk leaves the old file whole.
 func Save(path string, snapshots ...*Snapshot) error {
@@ -72,24 +75,23 @@ func encode(snapshots []*Snapshot) ([]byte, error) {
 	if len(snapshots) == 0 {
 		return nil, errors.New("there is no snapshot to write")
 	}
-	entries, size := make([]entry, len(snapshots)), headerSize
+	entries, size := make([]entry[content], len(snapshots)), headerSize
 	for i, s := range snapshots {
-		entries[i] = entry{s.Name, s.Labels, s.content}
+		entries[i] = entry[content]{s.Name, s.Labels, s.content}
 		size += 32 * len(s.content.World.Entities) // a guess, to spare some copying
 		for _, t := range s.content.Types {
 			size += len(t.Values)
 		}
 	}
-	e := encoder{data: make([]byte, headerSize, size)}
-	e.value(bodyType(), reflect.ValueOf(entries))
-	body := e.data[headerSize:]
+	data := bodyPlan().Append(make([]byte, headerSize, size), values.Pointer(&entries))
+	body := data[headerSize:]
 	if len(body) > MaxSize {
 		return nil, tooLarge(uint64(len(body)))
 	}
 	header := binary.LittleEndian.AppendUint32([]byte(magic), version)
 	header = binary.LittleEndian.AppendUint64(header, uint64(len(body)))
-	copy(e.data, binary.LittleEndian.AppendUint32(header, crc32.ChecksumIEEE(body)))
-	return e.data, nil
+	copy(data, binary.LittleEndian.AppendUint32(header, crc32.ChecksumIEEE(body)))
+	return data, nil
 }
 
 func tooLarge(size uint64) error {
@@ -115,14 +117,18 @@ func Load(path string) ([]*Snapshot, error) {
 
 // Read reads what one call of [Write] wrote, and nothing after it.
 func Read(r io.Reader) ([]*Snapshot, error) {
-	body, err := readBody(r)
+	format, body, err := readBody(r)
 	if err != nil {
 		return nil, err
 	}
-	var entries []entry
-	d := decoder{data: body}
-	d.value(bodyType(), reflect.ValueOf(&entries).Elem())
-	if !d.done() || len(entries) == 0 {
+	var entries []entry[content]
+	d := values.Decoder{Data: body}
+	if format == 1 {
+		entries = readFormat1(&d)
+	} else {
+		d.Read(bodyPlan(), values.Pointer(&entries))
+	}
+	if !d.Done() || len(entries) == 0 {
 		return nil, corrupt(errors.New("its contents cannot be read"))
 	}
 	snapshots := make([]*Snapshot, len(entries))
@@ -139,35 +145,35 @@ const useAnother = "use another copy, or an earlier snapshot"
 
 func corrupt(reason error) error { return fmt.Errorf("%w: %w; %s", ErrCorrupt, reason, useAnother) }
 
-func readBody(r io.Reader) ([]byte, error) {
+func readBody(r io.Reader) (uint32, []byte, error) {
 	header, err := io.ReadAll(io.LimitReader(r, int64(headerSize)))
 	switch n := min(len(header), len(magic)); {
 	case err != nil:
-		return nil, err
+		return 0, nil, err
 	case string(header[:n]) != magic[:n]:
-		return nil, fmt.Errorf("%w; give a file that --save or package snapshot wrote", ErrNotSnapshot)
+		return 0, nil, fmt.Errorf("%w; give a file that --save or package snapshot wrote", ErrNotSnapshot)
 	case len(header) < headerSize:
-		return nil, fmt.Errorf("%w: it has only %d bytes; %s", ErrTruncated, len(header), useAnother)
+		return 0, nil, fmt.Errorf("%w: it has only %d bytes; %s", ErrTruncated, len(header), useAnother)
 	}
 	header = header[len(magic):]
 	format, size, sum := binary.LittleEndian.Uint32(header), binary.LittleEndian.Uint64(header[4:]), binary.LittleEndian.Uint32(header[12:])
 	switch {
 	case format > version:
-		return nil, fmt.Errorf("%w of Facet: its format is %d, and this version reads up to %d; upgrade Facet", ErrNewer, format, version)
+		return 0, nil, fmt.Errorf("%w of Facet: its format is %d, and this version reads up to %d; upgrade Facet", ErrNewer, format, version)
 	case format == 0:
-		return nil, corrupt(errors.New("it has no version"))
+		return 0, nil, corrupt(errors.New("it has no version"))
 	case size > MaxSize:
-		return nil, tooLarge(size)
+		return 0, nil, tooLarge(size)
 	}
 	// The size is not trusted with much memory until the bytes have arrived.
 	body := bytes.NewBuffer(make([]byte, 0, min(size, 64<<20)+bytes.MinRead))
 	if n, err := io.CopyN(body, r, int64(size)); errors.Is(err, io.EOF) {
-		return nil, fmt.Errorf("%w: %d bytes are missing; %s", ErrTruncated, int64(size)-n, useAnother)
+		return 0, nil, fmt.Errorf("%w: %d bytes are missing; %s", ErrTruncated, int64(size)-n, useAnother)
 	} else if err != nil {
-		return nil, err
+		return 0, nil, err
 	}
 	if crc32.ChecksumIEEE(body.Bytes()) != sum {
-		return nil, corrupt(errors.New("its checksum does not match"))
+		return 0, nil, corrupt(errors.New("its checksum does not match"))
 	}
-	return body.Bytes(), nil
+	return format, body.Bytes(), nil
 }

@@ -69,7 +69,7 @@ func TestBadFileIsRefusedByName(t *testing.T) {
 		"a prefab":     {[]byte(`{"Entities": {}}`), snapshot.ErrNotSnapshot},
 		"a bit":        {with(200, good[200]^1), snapshot.ErrCorrupt},
 		"no version":   {with(8, 0), snapshot.ErrCorrupt},
-		"newer":        {with(8, 2), snapshot.ErrNewer},
+		"newer":        {with(8, 3), snapshot.ErrNewer},
 		"oversized":    {with(16, 1), snapshot.ErrTooLarge},
 		"no worlds":    {sealed([]byte{1}), snapshot.ErrCorrupt},
 	} {
@@ -83,7 +83,7 @@ func TestBadFileIsRefusedByName(t *testing.T) {
 
 // sealed puts a correct header on a body, so that damage gets past the checksum.
 func sealed(body []byte) []byte {
-	header := binary.LittleEndian.AppendUint64([]byte("FACETSNP\x01\x00\x00\x00"), uint64(len(body)))
+	header := binary.LittleEndian.AppendUint64([]byte("FACETSNP\x02\x00\x00\x00"), uint64(len(body)))
 	return append(binary.LittleEndian.AppendUint32(header, crc32.ChecksumIEEE(body)), body...)
 }
 

@@ -3,10 +3,8 @@ package snapshot
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/facet-engine/facet/entity"
-	"github.com/facet-engine/facet/internal/clock"
 	"github.com/facet-engine/facet/problem"
 )
 
@@ -47,23 +45,17 @@ func (x *restorer) refusal() error {
 	return nil
 }
 
-// mayLoseLate reports whether a loss could show only once components have run.
-func (x *restorer) mayLoseLate() bool {
-	return slices.ContainsFunc(x.snapshot.content.Clock.Timers, func(t clock.SavedTimer) bool { return t.Serial != 0 }) ||
-		slices.ContainsFunc(x.types, func(t entity.Type) bool { return t != nil && t.Descriptor().Kind == entity.System })
-}
-
 // putBack undoes a restore that was refused late. A world that cannot have all
 // of its own state back is stopped, so that nothing takes it for whole.
-func (x *restorer) putBack(before *Snapshot, refusal error) error {
+func (x *restorer) putBack(w *entity.World, before *Snapshot, refusal error) error {
 	back := newRestorer(before, x.registry, nil)
 	err := back.decode(&before.content)
 	if err == nil {
-		err = back.replace(x.world)
+		err = back.replace(w)
 	}
 	if err != nil {
 		refusal = fmt.Errorf("%w\nthe world was stopped, because its own state could not be put back: %w", refusal, err)
-		x.world.Handle().Stop(refusal)
+		w.Handle().Stop(refusal)
 	}
 	return refusal
 }

@@ -3,21 +3,23 @@ package snapshot
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"maps"
-	"math"
 	"reflect"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
+	"github.com/facet-engine/facet/entity"
+	"github.com/facet-engine/facet/internal/format/jsondoc"
+	"github.com/facet-engine/facet/internal/format/propjson"
 	"github.com/facet-engine/facet/property"
 )
 
 // A migration sets values from their generic form, for a type that has changed
 // since it was saved. Fields are matched by name. A path names a field, with a
 // dot before each name; the items of a list or a map share its path.
+//
+// Each value is read by the code that reads prefabs, so an Upgrade works alike on both.
 type migration struct {
 	grouped bool            // fields are nested as their `in` tags say
 	set     map[string]bool // the paths that got a value
@@ -31,22 +33,20 @@ func newMigration(grouped bool) *migration {
 
 // assign leaves v as it is, and returns false, if it cannot hold the value.
 func (m *migration) assign(path string, t *property.Type, v reflect.Value, saved any) (ok bool) {
-	switch saved := plain(saved); {
-	case t.Kind == property.Struct:
-		ok = m.assignFields(path, t, v, saved)
-	case t.Kind == property.List:
-		ok = m.assignList(path, t, v, saved)
-	case t.Kind == property.Map:
-		ok = m.assignMap(path, t, v, saved)
-	case v.Kind() == reflect.Struct:
-		ok = assignVector(v, saved)
-	case v.Kind() == reflect.Bool:
-		var truth bool
-		if truth, ok = saved.(bool); ok {
-			v.SetBool(truth)
-		}
+	saved = plain(saved)
+	object, isObject := saved.(map[string]any)
+	items, isArray := saved.([]any)
+	switch {
+	case t.Kind == property.Struct && isObject:
+		m.assignGroup(path, t, v, object, nil)
+		ok = true
+	case t.Kind == property.List && (isArray || saved == nil):
+		ok = m.assignList(path, t, v, items)
+	case t.Kind == property.Map && (isObject || saved == nil):
+		m.assignMap(path, t, v, object)
+		ok = true
 	default:
-		ok = assignScalar(t, v, saved)
+		ok = assignValue(t, v, saved)
 	}
 	if ok {
 		m.set[path] = true
@@ -72,19 +72,11 @@ func plain(value any) any {
 	return converted
 }
 
-func (m *migration) assignFields(path string, t *property.Type, v reflect.Value, saved any) bool {
-	object, ok := saved.(map[string]any)
-	if ok {
-		m.assignGroup(path, t, v, object, nil)
-	}
-	return ok
-}
-
 func (m *migration) assignGroup(path string, t *property.Type, v reflect.Value, object map[string]any, in []string) {
 	for name, value := range object { // each sets a field of its own, so the order has no effect
 		if f := t.Field(name); f != nil && (!m.grouped || slices.Equal(f.In, in)) {
 			m.assign(path+"."+name, f.Type, v.FieldByIndex(f.Index), value)
-		} else if inner, ok := value.(map[string]any); ok && m.grouped && len(in) < maxDepth {
+		} else if inner, ok := value.(map[string]any); ok && m.grouped && len(in) < property.MaxDepth {
 			m.assignGroup(path, t, v, inner, append(slices.Clip(in), name))
 		} else {
 			m.removed[strings.Join(slices.Concat([]string{path}, in, []string{name}), ".")] = true
@@ -92,12 +84,11 @@ func (m *migration) assignGroup(path string, t *property.Type, v reflect.Value, 
 	}
 }
 
-func (m *migration) assignList(path string, t *property.Type, v reflect.Value, saved any) bool {
-	items, ok := saved.([]any)
+func (m *migration) assignList(path string, t *property.Type, v reflect.Value, items []any) bool {
 	switch {
-	case !ok && saved != nil, v.Kind() == reflect.Array && len(items) > v.Len():
+	case v.Kind() == reflect.Array && len(items) > v.Len():
 		return false
-	case v.Kind() == reflect.Slice && saved == nil:
+	case v.Kind() == reflect.Slice && items == nil:
 		v.SetZero()
 	case v.Kind() == reflect.Slice:
 		v.Set(reflect.MakeSlice(t.Go, len(items), len(items)))
@@ -108,95 +99,76 @@ func (m *migration) assignList(path string, t *property.Type, v reflect.Value, s
 	return true
 }
 
-func (m *migration) assignMap(path string, t *property.Type, v reflect.Value, saved any) bool {
-	entries, ok := saved.(map[string]any)
-	if !ok && saved != nil {
-		return false
-	}
-	if v.SetZero(); ok {
+func (m *migration) assignMap(path string, t *property.Type, v reflect.Value, entries map[string]any) {
+	if v.SetZero(); entries != nil {
 		v.Set(reflect.MakeMap(t.Go))
 	}
 	for _, name := range slices.Sorted(maps.Keys(entries)) {
 		key, elem := reflect.New(t.Key.Go).Elem(), reflect.New(t.Elem.Go).Elem()
-		if !assignScalar(t.Key, key, name) && !assignScalar(t.Key, key, json.Number(name)) {
+		if !assignValue(t.Key, key, name) && !assignValue(t.Key, key, json.Number(name)) {
 			m.misfits[path] = true
 		} else if m.assign(path, t.Elem, elem, entries[name]) {
 			v.SetMapIndex(key, elem)
 		}
 	}
-	return true
 }
 
-func assignVector(v reflect.Value, saved any) bool {
-	parts, _ := saved.([]any)
-	if len(parts) != v.NumField() {
+// assignValue also takes an enum that is none of its choices, as state may be.
+func assignValue(t *property.Type, v reflect.Value, saved any) bool {
+	if _, isNumber := saved.(json.Number); t.Kind == property.Enum && (isNumber || saved == "") {
+		t = &property.Type{Kind: property.Int, Go: t.Go}
+		if v.Kind() == reflect.String {
+			t.Kind = property.String
+		}
+	}
+	known := true
+	d := propjson.Decoder{Entity: func(digits *jsondoc.Node) entity.ID {
+		id, err := strconv.ParseUint(digits.Text(), 10, 64)
+		known = known && err == nil
+		return entity.ID(id)
+	}}
+	read := reflect.New(t.Go).Elem()
+	read.Set(v)
+	if d.Value(t, read, nodeOf(saved)); !known || len(d.Problems) > 0 {
 		return false
 	}
-	vector := reflect.New(v.Type()).Elem()
-	for i, part := range parts {
-		if number, ok := plain(part).(json.Number); !ok || !assignNumber(vector.Field(i), string(number)) {
-			return false
-		}
-	}
-	v.Set(vector)
+	v.Set(read)
 	return true
 }
 
-func assignScalar(t *property.Type, v reflect.Value, saved any) bool {
-	switch saved := saved.(type) {
-	case json.Number:
-		if t.Kind == property.Duration {
-			return assignSeconds(v, saved)
-		}
-		return t.Kind != property.EntityRef && assignNumber(v, string(saved))
+// nodeOf keeps what JSON's text cannot: a NaN, and bytes that are not UTF-8.
+func nodeOf(value any) *jsondoc.Node {
+	switch value := plain(value).(type) {
+	case bool:
+		return jsondoc.NewBool(value)
 	case string:
-		choice := slices.Index(t.Names, saved)
-		switch {
-		case t.Kind == property.EntityRef:
-			return assignNumber(v, "0"+saved)
-		case t.Kind == property.Enum && choice < 0 && saved != "":
-			return false
-		case v.Kind() == reflect.String:
-			v.SetString(saved)
-			return true
-		default:
-			return choice >= 0 && assignNumber(v, strconv.Itoa(choice))
+		return jsondoc.NewString(value)
+	case json.Number:
+		return jsondoc.NewNumber(string(value))
+	case []any:
+		array := jsondoc.NewArray()
+		for _, item := range value {
+			array.Append(nodeOf(item))
 		}
+		return array
+	case map[string]any:
+		object := jsondoc.NewObject()
+		for _, name := range slices.Sorted(maps.Keys(value)) {
+			object.Set(name, nodeOf(value[name]))
+		}
+		return object
 	default:
-		return false
+		return jsondoc.NewNull()
 	}
 }
 
-func assignSeconds(v reflect.Value, seconds json.Number) bool {
-	d, err := time.ParseDuration(string(seconds) + "s")
-	if err != nil { // as for an exponent
-		f, err := seconds.Float64()
-		return err == nil && assignNumber(v, fmt.Sprintf("%.0f", f*float64(time.Second)))
-	}
-	v.SetInt(int64(d))
-	return true
-}
-
-// assignNumber refuses a number that v would change by more than a float's rounding.
-func assignNumber(v reflect.Value, text string) bool {
-	f, err := strconv.ParseFloat(text, 64)
-	if err == nil && f == math.Trunc(f) && strings.ContainsAny(text, ".eE") && !v.CanFloat() {
-		text = strconv.FormatFloat(f, 'f', 0, 64)
-	}
-	switch {
-	case v.CanFloat() && err == nil && !v.OverflowFloat(f):
-		v.SetFloat(f)
-		return true
-	case v.CanInt():
-		if n, err := strconv.ParseInt(text, 10, 64); err == nil && !v.OverflowInt(n) {
-			v.SetInt(n)
-			return true
-		}
-	case v.CanUint():
-		if n, err := strconv.ParseUint(text, 10, 64); err == nil && !v.OverflowUint(n) {
-			v.SetUint(n)
-			return true
+// checkUpgraded holds the properties that an Upgrade has written to their bounds,
+// as in a prefab. One that the game had set out of bounds comes back as it was.
+func (m *migration) checkUpgraded(t *property.Type, v reflect.Value, before, after any) {
+	old, upgraded := nodeOf(before), nodeOf(after)
+	for f := range t.Properties() {
+		if at := propjson.Pointer(f); !old.Find(at).Equal(upgraded.Find(at)) && f.Check(v.FieldByIndex(f.Index)) != nil {
+			m.misfits["."+f.Name] = true
 		}
 	}
-	return false
 }

@@ -8,8 +8,7 @@ import (
 	"slices"
 
 	"github.com/facet-engine/facet/entity"
-	"github.com/facet-engine/facet/internal/clock"
-	"github.com/facet-engine/facet/internal/image"
+	"github.com/facet-engine/facet/entity/image"
 	"github.com/facet-engine/facet/problem"
 	"github.com/facet-engine/facet/tick"
 )
@@ -20,7 +19,7 @@ const (
 	MissingType  problem.Code = "missing_type"  // its components have no place
 	RemovedField problem.Code = "removed_field" // its values have no place
 	ChangedField problem.Code = "changed_field" // a saved value does not fit
-	LostTimer    problem.Code = "lost_timer"    // no component gave it a callback
+	LostTimer                 = tick.LostTimer  // no component gave it a callback
 	ChangedBus   problem.Code = "changed_bus"   // components made fewer connections, or more
 	ChangedOrder problem.Code = "changed_order" // queries may visit entities in another order
 )
@@ -35,8 +34,8 @@ const (
 //
 // System components come first. Those of kind [entity.WorldSystem] are made anew
 // like the rest. One of kind [entity.System] that w is running keeps its
-// properties and gets only its saved state. It goes on running, unless the set
-// of system components has changed and it must be restarted under another id.
+// properties and gets only its saved state. It goes on running, unless it
+// must be restarted under another id, or to make the connections that it had.
 // A system component that w has and the snapshot lacks starts again as usual.
 //
 // A restore that would drop saved components, fields or timers is refused with
@@ -60,18 +59,16 @@ func (s *Snapshot) locate(err error) error {
 	return fmt.Errorf("%s: %w", s.file, err)
 }
 
-// A restorer is the [image.Source] of one restore.
+// A restorer is the state of one restore.
 type restorer struct {
 	snapshot  *Snapshot
 	registry  *entity.Registry
 	allowLoss bool
 	checkOnly bool // the values will not be used
 
-	world    *entity.World
 	types    []entity.Type
-	columns  []column
+	columns  []image.Column
 	problems problem.List
-	begun    bool
 }
 
 func newRestorer(s *Snapshot, registry *entity.Registry, options []Option) *restorer {
@@ -86,33 +83,25 @@ func (x *restorer) run(w *entity.World) error {
 	if err := x.decode(&x.snapshot.content); err != nil {
 		return err
 	}
-	// A world that cannot be captured cannot be restored into either.
-	if x.allowLoss || !x.mayLoseLate() || image.Of[entity.Type, entity.Context](w).CanCapture() != nil {
+	if x.allowLoss {
 		return x.replace(w)
 	}
 	before, err := capture(w)
-	if err != nil {
-		return err
+	if err != nil { // then it cannot be restored into either, or cannot be put back
+		return x.replace(w)
 	}
 	if err = x.replace(w); errors.Is(err, ErrLoss) {
-		return x.putBack(before, err)
+		return x.putBack(w, before, err)
 	}
 	return err
 }
 
 // replace puts the decoded snapshot in w.
 func (x *restorer) replace(w *entity.World) error {
-	c := &x.snapshot.content
-	x.world = w
-	outcome, err := image.Of[entity.Type, entity.Context](w).Restore(&c.World, x.types, x)
-	if !x.begun {
-		return err
-	}
-	lost := clock.Of(w).EndRestore(&c.Clock)
+	outcome, err := w.Restore(&x.snapshot.content.World, x.types, x.columns)
 	if err != nil {
 		return err
 	}
-	x.reportTimers(lost)
 	x.reportOutcome(outcome)
 	return x.refusal()
 }
@@ -122,9 +111,9 @@ func (x *restorer) decode(c *content) error {
 	if err != nil {
 		return corrupt(err)
 	}
-	x.types, x.columns = make([]entity.Type, len(c.Types)), make([]column, len(c.Types))
+	x.types, x.columns = make([]entity.Type, len(c.Types)), make([]image.Column, len(c.Types))
 	for i := range c.Types {
-		saved, t := &c.Types[i], x.registry.ByUUID(c.Types[i].UUID)
+		saved, t := &c.Types[i], findType(x.registry, c.Types[i].UUID)
 		switch x.types[i] = t; {
 		case counts[i] == 0:
 		case t == nil:
@@ -140,27 +129,6 @@ func (x *restorer) decode(c *content) error {
 		}
 	}
 	return x.refusal()
-}
-
-func (x *restorer) Begin() {
-	x.begun = true
-	saved := &x.snapshot.content.Clock
-	if saved.HadTimers {
-		// A world's first timer gives all timers their place on the tick bus,
-		// which must be there for the saved order of that bus to apply.
-		ctx, end := x.world.NewContext()
-		tick.After(ctx, "", 0, func() {})
-		end()
-	}
-	clock.Of(x.world).BeginRestore(saved)
-}
-
-func (x *restorer) Value(typeIndex, n int) any {
-	return x.columns[typeIndex].values.Index(n).Addr().Interface()
-}
-
-func (x *restorer) Apply(typeIndex, n int, to any, stateOnly bool) {
-	x.columns[typeIndex].apply(n, to, stateOnly)
 }
 
 func (x *restorer) report(code problem.Code, severity problem.Severity, cure, format string, args ...any) {
@@ -183,21 +151,10 @@ func (x *restorer) reportMigration(t entity.Type, m *migration) {
 	}
 }
 
-func (x *restorer) reportTimers(lost []clock.SavedTimer) {
-	var first []clock.SavedTimer
-	counts := map[string]int{}
-	for _, t := range lost {
-		if counts[t.Name]++; counts[t.Name] == 1 {
-			first = append(first, t)
-		}
-	}
-	for _, t := range first {
-		x.lose(LostTimer, "call tick.Resume with that name in the component's Activate",
-			"the timer %q of entity %q (%d in all) got no callback, so it cannot fire", t.Name, x.world.Entity(entity.ID(t.Owner.Entity)).Name(), counts[t.Name])
-	}
-}
-
 func (x *restorer) reportOutcome(o image.Outcome) {
+	for _, p := range o.Lost {
+		x.lose(p.Code, p.Cure, "%s", p.Message)
+	}
 	for _, i := range o.Foreign {
 		x.lose(MissingType, "restore a main world's snapshot into a main world",
 			"%s is one for the application, so its saved state has no place", x.types[i].Name())

@@ -3,6 +3,7 @@ package snapshot_test
 import (
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -221,7 +222,25 @@ func TestTakeRefusesAComponentThatARestoreWouldNotFind(t *testing.T) {
 			t.Errorf("got %v", err)
 		}
 		e.Destroy()
-		save(t, w)
+		restore(t, save(t, w), probeWorld(t, nil))
+	}
+}
+
+func TestAWorldCanBeSavedAfterATypeMadeAtRunTimeHasGone(t *testing.T) {
+	dynamic := entity.DefineDynamic(reflect.ValueOf(luggage{}), entity.Descriptor{Name: "Dynamic", UUID: uuid(30)}, entity.Behavior{})
+	w := probeWorld(t, nil)
+	must(t, w.Registry().Register("Library", dynamic))
+	e, err := w.Create("changed", dynamic.New(), probeType.New())
+	must(t, err)
+	for _, c := range e.Components() {
+		if c.Type == dynamic {
+			must(t, e.Remove(c.ID))
+		}
+	}
+	w.Registry().Unregister(dynamic)
+	restored := probeWorld(t, nil)
+	if _, err := tryRestore(save(t, w), restored); err != nil || restored.Count(probeType) != 1 {
+		t.Fatalf("the entity is lost: %v", err)
 	}
 }
 

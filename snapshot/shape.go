@@ -8,11 +8,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/facet-engine/facet/internal/values"
 	"github.com/facet-engine/facet/property"
 )
-
-// maxDepth is how deeply a component's lists, maps and structs may nest.
-const maxDepth = 100
 
 // A shapeNode describes one saved value, so that it can be read by a program
 // whose type has changed. A type's nodes are listed depth first.
@@ -39,8 +37,8 @@ func appendShape(nodes []shapeNode, f *property.Field) []shapeNode {
 		if t.Go.Kind() == reflect.Array {
 			node.Length = t.Go.Len()
 		}
-	default:
-		node.Length = floatsIn(t)
+	case property.Vec2, property.Vec3, property.Quat, property.Color:
+		node.Length = t.Go.NumField()
 	}
 	node.Children = len(children)
 	nodes = append(nodes, node)
@@ -58,7 +56,7 @@ type shape struct {
 
 // parseShape reads one node and its descendants, and returns the nodes after them.
 func parseShape(nodes []shapeNode, depth int) (s shape, rest []shapeNode, ok bool) {
-	if len(nodes) == 0 || depth > maxDepth {
+	if len(nodes) == 0 || depth > property.MaxDepth {
 		return s, nil, false
 	}
 	s.shapeNode, rest = &nodes[0], nodes[1:]
@@ -75,9 +73,12 @@ func parseShape(nodes []shapeNode, depth int) (s shape, rest []shapeNode, ok boo
 	case "map":
 		return s, rest, s.Children == 2
 	default:
-		return s, rest, s.Length >= 0 && s.Length <= 4 && len(s.In) <= maxDepth
+		return s, rest, s.Length >= 0 && s.Length <= 4 && len(s.In) <= property.MaxDepth
 	}
 }
+
+// A decoder reads values whose Go type is not known.
+type decoder struct{ values.Decoder }
 
 // generic reads a value of any shape in the form that a prefab stores it, which
 // is what a type's Upgrade expects. An entity is its id as a decimal string.
@@ -85,21 +86,21 @@ func parseShape(nodes []shapeNode, depth int) (s shape, rest []shapeNode, ok boo
 func (d *decoder) generic(s shape, grouped bool) any {
 	switch s.Go {
 	case "bool":
-		return d.byte() != 0
+		return d.Byte() != 0
 	case "string":
-		return d.string()
+		return d.Text()
 	case "float32", "float64":
 		return d.number()
 	case "uint8":
-		return s.integer(strconv.Itoa(int(d.byte())))
+		return s.integer(strconv.Itoa(int(d.Byte())))
 	case "uint", "uint16", "uint32", "uint64":
-		return s.integer(strconv.FormatUint(d.uint(), 10))
+		return s.integer(strconv.FormatUint(d.Uint(), 10))
 	case "slice", "array", "map":
 		return d.genericCollection(s, grouped)
 	case "struct":
 		return d.genericStruct(s, grouped)
 	}
-	n := d.int()
+	n := d.Int()
 	if s.Kind == property.Duration.String() {
 		return seconds(time.Duration(n))
 	}
@@ -107,7 +108,7 @@ func (d *decoder) generic(s shape, grouped bool) any {
 }
 
 func (d *decoder) number() json.Number {
-	return json.Number(strconv.FormatFloat(d.float(), 'g', -1, 64))
+	return json.Number(strconv.FormatFloat(d.Float(), 'g', -1, 64))
 }
 
 func (s shape) integer(digits string) any {
@@ -134,20 +135,20 @@ func seconds(d time.Duration) json.Number {
 }
 
 func (d *decoder) genericCollection(s shape, grouped bool) any {
-	n := d.length()
+	n := d.Length()
 	if n < 0 {
 		return nil
 	}
 	if s.Go == "map" {
 		entries := map[string]any{}
-		for ; n > 0 && !d.failed; n-- {
+		for ; n > 0 && !d.Failed; n-- {
 			key := fmt.Sprint(d.generic(s.children[0], grouped))
 			entries[key] = d.generic(s.children[1], grouped)
 		}
 		return entries
 	}
 	items := []any{}
-	for ; n > 0 && !d.failed; n-- {
+	for ; n > 0 && !d.Failed; n-- {
 		items = append(items, d.generic(s.children[0], grouped))
 	}
 	return items
@@ -162,7 +163,7 @@ func (d *decoder) genericStruct(s shape, grouped bool) any {
 		return parts
 	}
 	if len(s.children) == 0 {
-		d.byte()
+		d.Byte()
 	}
 	fields := make(map[string]any, len(s.children))
 	for _, field := range s.children {

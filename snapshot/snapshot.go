@@ -7,7 +7,7 @@
 //
 // A snapshot holds entities, their components' properties and state fields,
 // system components, the clock, timers' deadlines, the order of connections and
-// of storage, and the random state. It cannot hold unexported fields, funcs or
+// of queries, sections, and the random state. It cannot hold unexported fields, funcs or
 // goroutines: each component makes those again when it is activated, and can
 // tell from [entity.Context.Restoring] that its state is already set.
 package snapshot
@@ -16,15 +16,17 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 
 	"github.com/facet-engine/facet/entity"
-	"github.com/facet-engine/facet/internal/clock"
-	"github.com/facet-engine/facet/internal/image"
+	"github.com/facet-engine/facet/entity/image"
+	"github.com/facet-engine/facet/internal/values"
+	"github.com/facet-engine/facet/tick"
 )
 
 // Why [Take] can fail with an [*IncompleteError].
 var (
-	ErrJobsWaiting  = errors.New("jobs wait in the world's queue, and a snapshot cannot hold them")
+	ErrJobsWaiting  = entity.ErrJobsWaiting
 	ErrUnregistered = errors.New("the world holds components that a restore would not find")
 )
 
@@ -57,7 +59,6 @@ type Snapshot struct {
 // content is what a file holds of one world. Its fields are the file's layout.
 type content struct {
 	World image.World
-	Clock clock.Saved
 	Types []savedType
 }
 
@@ -76,24 +77,13 @@ type savedType struct {
 // It fails with an [*IncompleteError] if any job waits after that, or if a
 // component's type is not in the world's registry. The world can go on.
 func Take(w *entity.World) (*Snapshot, error) {
-	access := image.Of[entity.Type, entity.Context](w)
-	if err := access.CanCapture(); err != nil {
+	err := w.Settle()
+	if err != nil && !errors.Is(err, ErrJobsWaiting) {
 		return nil, err
 	}
-	handle := w.Handle()
-	if handle.Pending() > 0 && handle.Err() == nil {
-		_ = w.Do(w.RunQueue) // the world keeps the error
-	}
-	if err := handle.Err(); err != nil {
-		return nil, fmt.Errorf("a world that has failed may be half way through a tick, and is not saved: %w", err)
-	}
-	waiting := access.Jobs() // counted now, since what other goroutines post later is not the world's
-	s, err := capture(w)
-	if err != nil {
-		return nil, err
-	}
-	if waiting > 0 {
-		err = fmt.Errorf("%w (%d); save after the next tick, and keep work that goes on in a state field or a timer", ErrJobsWaiting, waiting)
+	s, failure := capture(w)
+	if failure != nil {
+		return nil, failure
 	}
 	for _, t := range s.unregistered {
 		err = errors.Join(err, fmt.Errorf("%w: register the type %s, by listing it in a module's Components or with Registry.Register", ErrUnregistered, t))
@@ -106,23 +96,31 @@ func Take(w *entity.World) (*Snapshot, error) {
 
 // capture copies a world that is at rest, and leaves its queue alone.
 func capture(w *entity.World) (*Snapshot, error) {
-	w.Flush()
-	access := image.Of[entity.Type, entity.Context](w)
-	var values []encoder
-	world, types := access.Capture(func(index int, t entity.Type, value any) {
-		for len(values) <= index {
-			values = append(values, encoder{})
+	var data [][]byte
+	var plans []*values.Plan
+	world, types, err := w.Capture(func(i int, t entity.Type, value any) {
+		for len(data) <= i {
+			data, plans = append(data, nil), append(plans, nil)
 		}
-		values[index].value(t.Struct(), reflect.ValueOf(value).Elem())
+		if plans[i] == nil {
+			plans[i] = values.Compile(t.Struct())
+		}
+		if cap(data[i])-len(data[i]) < int(plans[i].Size) {
+			data[i] = slices.Grow(data[i], len(data[i])) // append alone grows a large slice by only a quarter
+		}
+		data[i] = plans[i].Append(data[i], reflect.ValueOf(value).UnsafePointer())
 	})
-	s := &Snapshot{content: content{World: *world, Clock: clock.Of(w).Save()}}
+	if err != nil {
+		return nil, err
+	}
+	s := &Snapshot{content: content{World: *world}}
 	for i, t := range types {
 		d := t.Descriptor()
 		saved := savedType{UUID: d.UUID, Name: d.Name, Version: d.Version, Shape: shapeOf(t.Struct())}
-		if i < len(values) {
-			saved.Values = values[i].data
+		if i < len(data) {
+			saved.Values = data[i]
 		}
-		if len(saved.Values) > 0 && w.Registry().ByUUID(d.UUID) != t {
+		if len(saved.Values) > 0 && findType(w.Registry(), d.UUID) != t {
 			s.unregistered = append(s.unregistered, d.Name)
 		}
 		s.content.Types = append(s.content.Types, saved)
@@ -130,11 +128,16 @@ func capture(w *entity.World) (*Snapshot, error) {
 	return s, nil
 }
 
+// findType returns nil if there is none.
+func findType(registry *entity.Registry, uuid string) entity.Type {
+	if uuid == tick.Section.Descriptor().UUID {
+		return tick.Section
+	}
+	return registry.ByUUID(uuid)
+}
+
 // check returns the number of components of each type, if c is consistent.
 func (c *content) check() (counts []int, err error) {
-	if err := c.Clock.Check(); err != nil {
-		return nil, err
-	}
 	counts, err = c.World.Check(image.Limits{Types: len(c.Types), Entities: entity.MaxEntities, Components: entity.MaxComponents})
 	if err != nil {
 		return nil, err

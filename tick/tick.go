@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/facet-engine/facet/entity"
-	"github.com/facet-engine/facet/internal/clock"
 )
 
 // Time is a world's clock during one tick.
@@ -70,22 +69,27 @@ var ErrNested = errors.New("the world is already in a tick; step it only from it
 
 // A ticker is the state of one world's ticks.
 type ticker struct {
-	world     *entity.World
-	clock     *clock.Clock
-	stepping  bool
-	scheduled bool // the timers have their place on the bus
-	observer  *observer
+	world      *entity.World
+	clock      clock
+	stepping   bool
+	unschedule func() // takes the timers off the bus; nil until they are on it
+	observer   *observer
 
 	running       Handler
 	runningSystem SystemHandler
 }
 
-var tickers = entity.NewLocal(func(w *entity.World) *ticker { return &ticker{world: w, clock: clock.Of(w)} })
+var tickers = entity.DefineSection(entity.Descriptor{Name: "Clock", UUID: "{9D3C1B7E-4A52-4E08-8F6D-0B7C5A21E3D4}"}, func(w *entity.World) *ticker {
+	return &ticker{world: w, clock: clock{
+		timers: map[key]*timer{}, owners: map[entity.Context]*owner{}, callbacks: map[key]func(){},
+		expected: map[savedKey]*savedTimer{}, resumed: map[*savedTimer]bool{},
+	}}
+})
 
 // Now returns the time of the tick under way, or else of the latest.
 func Now(w *entity.World) Time {
-	c := clock.Of(w)
-	return Time{Delta: c.Delta.Seconds(), Elapsed: c.Now, Frame: c.Frame}
+	c := &tickers.Get(w).clock
+	return Time{Delta: c.delta.Seconds(), Elapsed: c.now, Frame: c.frame}
 }
 
 // Step runs one tick: it runs the world's queue, advances time by dt, calls the
@@ -100,7 +104,7 @@ func Step(w *entity.World, dt time.Duration) error {
 	}
 	t := tickers.Get(w)
 	return t.step(func() {
-		t.clock.Advance(dt)
+		t.clock.advance(dt)
 		_ = Bus.Guard(w, "OnTick", &t.running, t.dispatch) // the world keeps the error
 	})
 }

@@ -36,7 +36,7 @@ func Resume(ctx entity.Context, name string, f func()) {
 	if ctx.Ended() {
 		return
 	}
-	if t := tickers.Get(ctx.World()); t.clock.Resume(ctx, name, f) {
+	if t := tickers.Get(ctx.World()); t.clock.resume(ctx, name, f) {
 		t.schedule()
 	}
 }
@@ -45,7 +45,7 @@ func Resume(ctx entity.Context, name string, f func()) {
 // may cancel it.
 func Cancel(ctx entity.Context, name string) {
 	if ctx.World() != nil {
-		tickers.Get(ctx.World()).clock.Cancel(ctx, name)
+		tickers.Get(ctx.World()).clock.cancel(ctx, name)
 	}
 }
 
@@ -54,7 +54,17 @@ func Remaining(ctx entity.Context, name string) (left time.Duration, ok bool) {
 	if ctx.Ended() {
 		return 0, false
 	}
-	return tickers.Get(ctx.World()).clock.Remaining(ctx, name)
+	return tickers.Get(ctx.World()).clock.remaining(ctx, name)
+}
+
+// Timers returns the name of each timer that is set in w, oldest first, for tools.
+func Timers(w *entity.World) (names []string) {
+	for _, t := range tickers.Get(w).clock.inOrder() {
+		if t.Serial != 0 {
+			names = append(names, t.name)
+		}
+	}
+	return names
 }
 
 func set(ctx entity.Context, name string, delay time.Duration, repeats bool, f func()) {
@@ -62,19 +72,19 @@ func set(ctx entity.Context, name string, delay time.Duration, repeats bool, f f
 		return
 	}
 	t := tickers.Get(ctx.World())
-	if !t.clock.Resume(ctx, name, f) {
-		t.clock.Set(ctx, name, delay, repeats, f)
+	if !t.clock.resume(ctx, name, f) {
+		t.clock.set(ctx, name, delay, repeats, f)
 	}
 	t.schedule()
 }
 
 // schedule puts the timers on the bus when the first is set.
 func (t *ticker) schedule() {
-	if t.scheduled {
+	if t.unschedule != nil {
 		return
 	}
-	t.scheduled = true
-	ctx, _ := t.world.NewContext()
+	var ctx entity.Context
+	ctx, t.unschedule = t.world.NewContext()
 	_ = Bus.WithOrder(OrderAttachment).Connect(ctx, scheduler{t}) // fails only once the world has closed
 }
 
@@ -82,7 +92,7 @@ func (t *ticker) schedule() {
 type scheduler struct{ *ticker }
 
 func (s scheduler) OnTick(Time) {
-	s.clock.Fire(func(ctx entity.Context, f func()) {
+	s.clock.fire(func(ctx entity.Context, f func()) {
 		if o := s.observer; o != nil {
 			component, _ := ctx.Component()
 			defer o.report(component.Type, time.Now())

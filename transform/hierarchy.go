@@ -5,22 +5,60 @@ import (
 	"slices"
 
 	"github.com/facet-engine/facet/entity"
+	"github.com/facet-engine/facet/problem"
 )
 
 // A hierarchy holds the parent links of one world. It goes by entity rather
 // than by component, so that a child can be initialised before its parent, and
 // a parent's transform can be replaced.
 type hierarchy struct {
-	nodes   map[entity.ID]*node
-	pending []*node // waiting to be moved; nested moves stack theirs on top
+	world    *entity.World
+	trackers []*Moves
+	nodes    map[entity.ID]*node
+	pending  []*node // waiting to be moved; nested moves stack theirs on top
 
-	shuffled bool // a restore linked the children out of their order
-	warned   bool // of a static child
+	relinks  uint64 // counts the changes of parent
+	shuffled bool   // a restore linked the children out of their order
+	warned   bool   // of a static child
 }
 
-var hierarchies = entity.NewLocal(func(*entity.World) *hierarchy {
-	return &hierarchy{nodes: map[entity.ID]*node{}}
+var hierarchies = entity.DefineSection(entity.Descriptor{Name: "Hierarchy", UUID: "{3F6A9C12-8D47-4B5E-A0C3-71E2D9B4F658}"}, func(w *entity.World) *hierarchy {
+	return &hierarchy{world: w, nodes: map[entity.ID]*node{}}
 })
+
+// A savedHierarchy holds nothing for a file, since each transform names its parent.
+type savedHierarchy struct{ relinks uint64 }
+
+func (h *hierarchy) Save(into *savedHierarchy) { into.relinks = h.relinks }
+
+// Load links the transforms that a rewind leaves running to the parents that they had.
+func (h *hierarchy) Load(from *savedHierarchy) {
+	if from.relinks == h.relinks {
+		return
+	}
+	h.relinks++
+	h.shuffled = true
+	var moved []*node
+	for _, n := range h.nodes { // settle sorts each list, so map order has no effect
+		if t := n.transform; t != nil && (n.parent == nil && t.Parent() != 0 || n.parent != nil && n.parent.id != t.Parent()) {
+			moved = append(moved, n)
+		}
+	}
+	for _, n := range moved {
+		if h.unlink(n); n.transform.Parent() != 0 {
+			h.link(n, n.transform.Parent())
+		}
+	}
+}
+
+// Restored tells the trackers that anything may have moved.
+func (h *hierarchy) Restored(*savedHierarchy) problem.List {
+	h.settle()
+	for _, m := range h.trackers {
+		m.addAll()
+	}
+	return nil
+}
 
 // A node is an entity that has had a parent or a child.
 type node struct {

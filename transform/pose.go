@@ -51,7 +51,7 @@ func (t *Component) Rotate() geom.Vec3 {
 func (t *Component) IsStatic() bool { return t.properties.IsStatic }
 
 // SetStatic makes the transform ignore requests to move, or heed them again.
-func (t *Component) SetStatic(static bool) { t.properties.IsStatic, t.static = static, static }
+func (t *Component) SetStatic(static bool) { t.properties.IsStatic = static }
 
 // Mode returns which pose is kept when the parent activates later.
 func (t *Component) Mode() ActivationMode { return t.properties.Mode }

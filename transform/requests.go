@@ -77,7 +77,7 @@ func (r *requests) SetFollowsParent(follows bool) { r.Independent = !follows }
 // movable is true of a static transform while its entity is still activating,
 // so that the components after it can place it.
 func (r *requests) movable() bool {
-	return r.active && (!r.static || r.ctx.Entity().State() == entity.Activating)
+	return r.active && (!r.properties.IsStatic || r.ctx.Entity().State() == entity.Activating)
 }
 
 func (r *requests) SetLocal(local geom.Transform) {
@@ -145,6 +145,7 @@ func (t *Component) setParent(parent entity.ID, keepWorld bool) error {
 	} else if old != nil && collapsed(old.state.World) && !t.Independent {
 		t.state.World = unscaled(old.state.World).Mul(t.state.Local)
 	}
+	h.relinks++
 	h.unlink(t.node)
 	t.properties.Parent, t.state.Local, t.LinkOrder, t.HoldsWorld = parent, geom.Transform{}, 0, false
 	if parent != 0 {
@@ -199,6 +200,9 @@ func (t *Component) changed() {
 }
 
 func (t *Component) notify() {
+	for _, m := range t.hierarchy.trackers {
+		m.add(t.ctx.ID())
+	}
 	for handler := range NotificationBus.At(t.ctx.World(), t.ctx.ID()) {
 		handler.OnTransformChanged(t.Local(), t.state.World)
 	}

@@ -29,13 +29,13 @@ var Type = entity.Define(Component{properties: properties{UniformScale: 1}}, ent
 // A Component is an entity's transform. A move must reach the entity's children
 // and listeners, so it has methods in place of fields that could be assigned.
 type Component struct {
-	// What moving a root touches comes first, to share a cache line.
-	ctx    entity.Context // from Init
-	node   *node          // nil until the entity has a parent or a child
-	active bool
-	static bool // IsStatic
-	state
 	properties
+	// What moving a root touches is from the last property to the first of the state.
+	active    bool
+	node      *node          // nil until the entity has a parent or a child
+	hierarchy *hierarchy     // from Init
+	ctx       entity.Context // from Init
+	state
 }
 
 // properties is what a prefab holds of a transform. The pose is where the entity
@@ -90,14 +90,14 @@ func New(parent entity.ID, local geom.Transform) entity.Component {
 // Init takes the starting pose and joins the hierarchy. It fails with
 // [ErrCycle] if the parent is the entity or one of its descendants.
 func (t *Component) Init(ctx entity.Context) error {
-	t.ctx, t.node, t.active, t.static = ctx, nil, false, t.properties.IsStatic
+	h := hierarchies.Get(ctx.World())
+	t.ctx, t.node, t.active, t.hierarchy = ctx, nil, false, h
 	if !ctx.Restoring() {
 		t.state = state{World: t.start()}
 		if t.properties.Parent != 0 {
 			t.state.Local = t.state.World
 		}
 	}
-	h := hierarchies.Get(ctx.World())
 	if t.properties.Parent == 0 && h.nodes[ctx.ID()] == nil {
 		return nil
 	}
@@ -184,7 +184,7 @@ func (t *Component) attach(keepWorld bool) {
 		t.state.World = from.Mul(t.state.Local)
 	}
 	t.HoldsWorld = false
-	if h := t.node.hierarchy; t.static && !parent.static && !h.warned {
+	if h := t.node.hierarchy; t.properties.IsStatic && !parent.properties.IsStatic && !h.warned {
 		h.warned = true
 		t.ctx.Logger().Warn("a static transform has a parent that can move, and will move with it; others are not reported")
 	}

@@ -87,6 +87,9 @@ func NewFloat(v float64) *Node {
 	}
 }
 
+// NewNumber returns a number with the given text, which is not checked.
+func NewNumber(text string) *Node { return &Node{kind: Number, text: text} }
+
 // NewArray returns an array of the given elements.
 func NewArray(elements ...*Node) *Node { return &Node{kind: Array, children: elements} }
 

@@ -69,7 +69,7 @@ func (d *Decoder) Component(t entity.Type, n *jsondoc.Node) entity.Component {
 func (d *Decoder) Field(f *property.Field, v reflect.Value, n *jsondoc.Node) {
 	d.path = append(d.path, f.Name)
 	before := len(d.Problems)
-	d.value(f.Type, v, n)
+	d.Value(f.Type, v, n)
 	if len(d.Problems) == before && !isDefault(n) && f.Type.Kind < property.List {
 		if err := f.Check(v); err != nil {
 			message, cure, _ := strings.Cut(err.Error(), "; ")
@@ -81,7 +81,8 @@ func (d *Decoder) Field(f *property.Field, v reflect.Value, n *jsondoc.Node) {
 
 func isDefault(n *jsondoc.Node) bool { return n.Kind() == jsondoc.Object && n.Len() == 0 }
 
-func (d *Decoder) value(t *property.Type, v reflect.Value, n *jsondoc.Node) {
+// Value sets v, of type t, from n. It checks no bounds but those of fields inside v.
+func (d *Decoder) Value(t *property.Type, v reflect.Value, n *jsondoc.Node) {
 	if isDefault(n) {
 		return
 	}
@@ -102,7 +103,7 @@ func (d *Decoder) value(t *property.Type, v reflect.Value, n *jsondoc.Node) {
 func (d *Decoder) child(step string, t *property.Type, v reflect.Value, n *jsondoc.Node) {
 	const longest = 200 // of a map's key, which each problem under it repeats
 	d.path = append(d.path, step[:min(len(step), longest)])
-	d.value(t, v, n)
+	d.Value(t, v, n)
 	d.path = d.path[:len(d.path)-1]
 }
 

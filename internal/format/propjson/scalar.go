@@ -104,7 +104,10 @@ func (d *Decoder) enum(t *property.Type, v reflect.Value, n *jsondoc.Node) {
 }
 
 func (d *Decoder) duration(v reflect.Value, n *jsondoc.Node) {
-	if seconds, ok := n.Float(); ok && math.Abs(seconds*1e9) < math.MaxInt64 {
+	_, fraction, _ := strings.Cut(n.Text(), ".")
+	if exact, err := time.ParseDuration(n.Text() + "s"); err == nil && n.Kind() == jsondoc.Number && len(fraction) <= 9 {
+		v.SetInt(int64(exact)) // a float64 loses nanoseconds after some days
+	} else if seconds, ok := n.Float(); ok && math.Abs(seconds*1e9) < math.MaxInt64 {
 		v.SetInt(int64(math.Round(seconds * 1e9)))
 	} else if parsed, err := time.ParseDuration(n.Text()); err == nil {
 		v.SetInt(int64(parsed))

@@ -1,6 +1,7 @@
 package propjson
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -64,11 +65,6 @@ func Upgrade(t entity.Type, n *jsondoc.Node) (*jsondoc.Node, *problem.Problem) {
 }
 
 func runUpgrade(t entity.Type, from int, n *jsondoc.Node) (upgraded *jsondoc.Node, err error) {
-	defer func() {
-		if value := recover(); value != nil {
-			err = fmt.Errorf("panic: %v", value)
-		}
-	}()
 	var fields map[string]any
 	decoder := json.NewDecoder(strings.NewReader(n.String()))
 	decoder.UseNumber()
@@ -80,8 +76,8 @@ func runUpgrade(t entity.Type, from int, n *jsondoc.Node) (upgraded *jsondoc.Nod
 			delete(fields, name)
 		}
 	}
-	if err := t.Descriptor().Upgrade(from, fields); err != nil {
-		return nil, err
+	if panicked := entity.Catch(func() { err = t.Descriptor().Upgrade(from, fields) }); panicked != nil || err != nil {
+		return nil, cmp.Or(panicked, err)
 	}
 	data, err := json.Marshal(fields)
 	if err != nil {

@@ -6,43 +6,43 @@ import (
 	"github.com/facet-engine/facet/ebus"
 )
 
-// crowding is the part of a [table] that does not depend on its handlers' type.
-type crowding struct {
+// tableLists is the part of a [table] that does not depend on its handlers' type.
+type tableLists struct {
 	world      *World
 	name       string
 	holder     uint32
 	alone      int // handlers in slots
 	broadcasts int // under way
-	crowds     *ebus.Keyed[ID, *member[ID]]
-	members    members[ID]
+	lists      *ebus.Keyed[ID, *member[ID]]
+	members[ID]
 }
 
-func (t *crowding) info() BusInfo { return BusInfo{t.members.spec.name, t.alone + t.crowds.Len()} }
+func (t *tableLists) info() BusInfo { return BusInfo{t.members.spec.name, t.alone + t.lists.Len()} }
 
-func (t *crowding) unwind() {
+func (t *tableLists) unwind() {
 	t.broadcasts = 0
-	t.crowds.Unwind()
+	t.lists.Unwind()
 }
 
-// visitMembers is [table.visit] for an address that has a crowd.
-func (t *crowding) visitMembers(id ID, serial uint64, reverse bool, yield func(handler any) bool) bool {
+// visitMembers is [table.visit] for an address that has a list.
+func (t *tableLists) visitMembers(id ID, serial uint64, reverse bool, yield func(handler any) bool) bool {
 	more := true
 	each := func(m *member[ID]) bool {
 		more = m.serial > serial || yield(m.handler)
 		return more
 	}
 	if reverse {
-		t.crowds.ReverseAt(id)(each)
+		t.lists.ReverseAt(id)(each)
 	} else {
-		t.crowds.At(id)(each)
+		t.lists.At(id)(each)
 	}
 	return more
 }
 
-// disperse disconnects the crowd at an address, last first.
-func (t *crowding) disperse(id ID) {
+// disconnectList disconnects the list at an address, last first.
+func (t *tableLists) disconnectList(id ID) {
 	_ = t.world.protect(func() { // the world keeps the error
-		for m := range t.crowds.ReverseAt(id) {
+		for m := range t.lists.ReverseAt(id) {
 			t.world.cut(m.head, m.link)
 		}
 	})

@@ -1,6 +1,4 @@
-// Package clock holds a world's simulated time and its timers. Package tick
-// drives it, and package snapshot saves it.
-package clock
+package tick
 
 import (
 	"cmp"
@@ -12,28 +10,25 @@ import (
 	"github.com/facet-engine/facet/entity"
 )
 
-var clocks = entity.NewLocal(func(*entity.World) *Clock {
-	return &Clock{timers: map[key]*timer{}, owners: map[entity.Context]*owner{}, callbacks: map[key]func(){}}
-})
-
-// Of returns w's clock.
-func Of(w *entity.World) *Clock { return clocks.Get(w) }
-
-// A Clock is the time in one world.
-type Clock struct {
-	Now   time.Duration
-	Delta time.Duration // of the latest tick
-	Frame uint64
+// A clock is the time in one world, and its timers.
+type clock struct {
+	now   time.Duration
+	delta time.Duration // of the latest tick
+	frame uint64
 
 	timers  map[key]*timer
 	owners  map[entity.Context]*owner
 	waiting queue
 	serial  uint64 // of the latest schedule
+	changes uint64 // to the timers
+	loads   uint64
 	due     []firing
+	sorted  []*timer
 	spare   []*timer
 
 	callbacks map[key]func()           // the latest of each timer of a System component, which a restore leaves running
-	expected  map[savedKey]expectation // during a restore
+	expected  map[savedKey]*savedTimer // while components are restored
+	resumed   map[*savedTimer]bool
 }
 
 type key struct {
@@ -41,8 +36,8 @@ type key struct {
 	name string
 }
 
-// A Schedule says when a timer fires.
-type Schedule struct {
+// A schedule says when a timer fires.
+type schedule struct {
 	Due      time.Duration
 	Delay    time.Duration // that led to Due
 	Interval time.Duration
@@ -52,11 +47,12 @@ type Schedule struct {
 
 type timer struct {
 	key
-	Schedule
+	schedule
 	f       func()
 	owner   *owner
 	inOwner int
-	inQueue int // or -1
+	inQueue int    // or -1
+	loaded  uint64 // the count of loads, at the latest that set it
 
 	// A timer set by Init or Activate is remembered after it has run out, so
 	// that a restore can tell it from one that new code sets for the first time.
@@ -71,45 +67,45 @@ type firing struct {
 	serial uint64
 }
 
-// Advance begins a tick.
-func (c *Clock) Advance(dt time.Duration) {
-	c.Now, c.Delta = add(c.Now, dt), dt
-	c.Frame++
+// advance begins a tick.
+func (c *clock) advance(dt time.Duration) {
+	c.now, c.delta = add(c.now, dt), dt
+	c.frame++
 }
 
 // add sums two times that are not negative, stopping at the end of time.
 func add(a, b time.Duration) time.Duration { return a + min(b, math.MaxInt64-a) }
 
-// Set starts a timer, in place of any that ctx has by that name.
-func (c *Clock) Set(ctx entity.Context, name string, delay time.Duration, repeats bool, f func()) {
+// set starts a timer, in place of any that ctx has by that name.
+func (c *clock) set(ctx entity.Context, name string, delay time.Duration, repeats bool, f func()) {
 	t := c.timer(key{ctx, name})
-	if state := ctx.Entity().State(); state == entity.Initializing || state == entity.Activating {
+	if ctx.Starting() {
 		t.remembered = true
 	}
 	delay = max(delay, 0)
 	t.f, t.Interval, t.Repeats = f, delay, repeats
-	c.schedule(t, delay)
+	c.start(t, delay)
 }
 
-// Cancel stops a timer, if it is set.
-func (c *Clock) Cancel(ctx entity.Context, name string) {
+// cancel stops a timer, if it is set.
+func (c *clock) cancel(ctx entity.Context, name string) {
 	if t := c.timers[key{ctx, name}]; t != nil {
 		c.stop(t)
 	}
 }
 
-// Remaining returns the time until a timer is due, if it is set.
-func (c *Clock) Remaining(ctx entity.Context, name string) (time.Duration, bool) {
+// remaining returns the time until a timer is due, if it is set.
+func (c *clock) remaining(ctx entity.Context, name string) (time.Duration, bool) {
 	if t := c.timers[key{ctx, name}]; t != nil && t.Serial != 0 {
-		return max(t.Due-c.Now, 0), true
+		return max(t.Due-c.now, 0), true
 	}
 	return 0, false
 }
 
-// Fire calls run with each timer that is due.
-func (c *Clock) Fire(run func(ctx entity.Context, f func())) {
+// fire calls run with each timer that is due.
+func (c *clock) fire(run func(ctx entity.Context, f func())) {
 	due := c.due[:0]
-	for len(c.waiting) > 0 && c.waiting[0].Due <= c.Now {
+	for len(c.waiting) > 0 && c.waiting[0].Due <= c.now {
 		t := heap.Pop(&c.waiting).(*timer)
 		due = append(due, firing{t, t.Serial})
 	}
@@ -124,7 +120,7 @@ func (c *Clock) Fire(run func(ctx entity.Context, f func())) {
 		}
 		ctx, f := t.ctx, t.f
 		if t.Repeats {
-			c.schedule(t, max(t.Interval-(c.Now-t.Due), 0))
+			c.start(t, max(t.Interval-(c.now-t.Due), 0))
 		} else {
 			c.stop(t)
 		}
@@ -133,7 +129,7 @@ func (c *Clock) Fire(run func(ctx entity.Context, f func())) {
 }
 
 // timer finds or adds a timer, for a context that has not ended.
-func (c *Clock) timer(k key) *timer {
+func (c *clock) timer(k key) *timer {
 	if t := c.timers[k]; t != nil {
 		return t
 	}
@@ -152,7 +148,7 @@ func (c *Clock) timer(k key) *timer {
 	return t
 }
 
-func (c *Clock) addOwner(ctx entity.Context) *owner {
+func (c *clock) addOwner(ctx entity.Context) *owner {
 	o := new(owner)
 	c.owners[ctx] = o
 	ctx.OnEnd(func() {
@@ -165,13 +161,14 @@ func (c *Clock) addOwner(ctx entity.Context) *owner {
 	return o
 }
 
-func (c *Clock) schedule(t *timer, delay time.Duration) {
+func (c *clock) start(t *timer, delay time.Duration) {
 	c.serial++
-	t.Due, t.Delay, t.Serial = add(c.Now, delay), delay, c.serial
+	t.Due, t.Delay, t.Serial = add(c.now, delay), delay, c.serial
 	c.enqueue(t)
 }
 
-func (c *Clock) enqueue(t *timer) {
+func (c *clock) enqueue(t *timer) {
+	c.changes++
 	if t.inQueue < 0 {
 		heap.Push(&c.waiting, t)
 	} else {
@@ -179,11 +176,12 @@ func (c *Clock) enqueue(t *timer) {
 	}
 }
 
-func (c *Clock) stop(t *timer) {
+func (c *clock) stop(t *timer) {
+	c.changes++
 	if t.inQueue >= 0 {
 		heap.Remove(&c.waiting, t.inQueue)
 	}
-	t.Schedule, t.f = Schedule{}, nil
+	t.schedule, t.f = schedule{}, nil
 	if t.remembered {
 		return
 	}

@@ -27,8 +27,14 @@ func (w *World) Check(limits Limits) (counts []int, err error) {
 	if counts, err = w.checkEntities(limits.Types); err != nil {
 		return nil, err
 	}
-	if !w.storageValid(limits) {
-		return nil, errors.New("the entities' storage is inconsistent")
+	for _, t := range w.Sections {
+		if !within(t, limits.Types) || counts[t] != 0 {
+			return nil, errors.New("a section is invalid")
+		}
+		counts[t]++
+	}
+	if !w.placesValid(limits) {
+		return nil, errors.New("the entities' places are inconsistent")
 	}
 	return counts, nil
 }
@@ -36,12 +42,12 @@ func (w *World) Check(limits Limits) (counts []int, err error) {
 func within(i, n int) bool { return 0 <= i && i < n }
 
 func (c Composition) valid(limits Limits) bool {
-	if len(c.Parts) > limits.Components || c.LastSerial > math.MaxInt32 || (c.System && len(c.Parts) != 1) {
+	if len(c.Parts) > limits.Components || (c.System && len(c.Parts) != 1) {
 		return false
 	}
 	ids, serials := map[uint64]bool{0: true}, map[uint32]bool{0: true}
 	for _, p := range c.Parts {
-		if !within(p.Type, limits.Types) || p.Serial > c.LastSerial || ids[p.ID] || serials[p.Serial] {
+		if !within(p.Type, limits.Types) || p.Serial > math.MaxInt32 || ids[p.ID] || serials[p.Serial] {
 			return false
 		}
 		ids[p.ID], serials[p.Serial] = true, true
@@ -66,7 +72,7 @@ func (w *World) checkEntities(types int) (counts []int, err error) {
 		}
 		uses[e.Composition]++
 	}
-	for _, index := range w.Free {
+	for _, index := range slices.Concat(w.Free, w.Transient) {
 		if !take(index) || w.Generations[index-1] == math.MaxUint32 {
 			return nil, errors.New("the list of free ids is invalid")
 		}
@@ -80,64 +86,26 @@ func (w *World) checkEntities(types int) (counts []int, err error) {
 	return counts, nil
 }
 
-func (w *World) storageValid(limits Limits) bool {
-	for _, types := range w.Layouts {
+// placesValid checks that no place is used twice.
+func (w *World) placesValid(limits Limits) bool {
+	for _, types := range w.Groups {
 		if len(types) > limits.Components || slices.ContainsFunc(types, func(t int) bool { return !within(t, limits.Types) }) {
 			return false
 		}
 	}
-	free := make([]int, len(w.Chunks))
-	for i, c := range w.Chunks {
-		if !within(c.Layout, len(w.Layouts)) || !within(c.Rows, MaxChunkRows+1) {
-			return false
-		}
-		free[i] = max(c.Rows, 1)
-	}
-	if !w.placesValid(free) {
-		return false
-	}
-	for _, i := range w.Open {
-		if !within(i, len(free)) || free[i] == 0 || w.Chunks[i].Rows == 0 {
-			return false
-		}
-		free[i] = 0
-	}
-	return !slices.ContainsFunc(free, func(n int) bool { return n != 0 })
-}
-
-// placesValid checks that no row is used twice, and counts down the free ones.
-func (w *World) placesValid(free []int) bool {
-	rows := make([]uint64, 0, len(w.Entities)+len(w.Vacated))
+	places := make([]uint64, 0, len(w.Entities)+len(w.Vacated))
 	take := func(p Place) bool {
-		if !within(p.Chunk, len(free)) || !within(p.Row, w.Chunks[p.Chunk].Rows) {
-			return false
-		}
-		free[p.Chunk]--
-		rows = append(rows, uint64(p.Chunk)*MaxChunkRows+uint64(p.Row))
-		return true
+		places = append(places, uint64(p.Group)<<32|uint64(p.Row))
+		return within(p.Group, len(w.Groups)) && within(p.Row, math.MaxInt32)
 	}
 	for _, e := range w.Entities {
-		c := w.Compositions[e.Composition]
-		if c.System {
-			continue
-		}
-		if !take(e.Home) {
-			return false
-		}
-		in := e.Home.Chunk
-		if e.Loose != 0 {
-			if in = e.Loose - 1; !within(in, len(free)) || w.Chunks[in].Rows != 0 {
-				return false
-			}
-			free[in]--
-		}
-		if !slices.EqualFunc(c.Parts, w.Layouts[w.Chunks[in].Layout], func(p Part, t int) bool { return p.Type == t }) {
+		if !w.Compositions[e.Composition].System && !take(e.Place) {
 			return false
 		}
 	}
 	if slices.ContainsFunc(w.Vacated, func(p Place) bool { return !take(p) }) {
 		return false
 	}
-	slices.Sort(rows)
-	return len(slices.Compact(rows)) == len(rows)
+	slices.Sort(places)
+	return len(slices.Compact(places)) == len(places)
 }

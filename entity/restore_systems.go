@@ -2,15 +2,19 @@ package entity
 
 import (
 	"fmt"
-	"reflect"
 	"slices"
+
+	"github.com/facet-engine/facet/entity/image"
+	"github.com/facet-engine/facet/internal/values"
+	"github.com/facet-engine/facet/property"
 )
 
 // A restoredSystem is a system component that runs once a restore is done.
 type restoredSystem struct {
-	restored        // with no Entity if it is not in the image
-	part       part // its value, if set, has the properties that it was running with
-	keepsGoing bool // it is running, with the id that it was saved with
+	restored   // with no Entity if it is not in the image
+	part       part
+	running    pointer // if set, has the properties that it was running with
+	keepsGoing bool    // it is running, with the id that it was saved with
 }
 
 // planSystems works out which system components run afterwards: those that were
@@ -18,7 +22,8 @@ type restoredSystem struct {
 //
 // A System component may hold a listener or a pool, so it is left running if it
 // can be. It cannot if it has another id than the saved one, which its contexts
-// carry; then it is restarted, with all that came after it and so may need it.
+// carry, or if its saved state stands for other connections than it has. Then it
+// is restarted, with all that came after it and so may need it.
 func (x *restore) planSystems(saved []restored) error {
 	w := x.w
 	for _, e := range saved {
@@ -43,13 +48,13 @@ func (x *restore) planSystems(saved []restored) error {
 			s = &x.systems[len(x.systems)-1]
 		}
 		if running.info.descriptor.Kind == System {
-			undisturbed = undisturbed && s.id == e.id && s.part.serial == running.serial
+			undisturbed = undisturbed && s.id == e.id && s.part.serial == running.serial && !x.connectionsDiffer(e.id, running.info)
 			if s.keepsGoing = undisturbed; undisturbed {
 				x.kept = append(x.kept, e.id)
 			}
 		}
 		if running.info.descriptor.Kind == System || s.Entity == nil {
-			s.part.value = running.info.withPropertiesOf(running.in(r, 0))
+			s.running = running.info.withPropertiesOf(w.cell(e.id, &running))
 		}
 	}
 	return x.sortSystems()
@@ -64,12 +69,28 @@ func (x *restore) system(t *typeInfo) *restoredSystem {
 
 // withPropertiesOf returns a new component with the properties of another.
 func (t *typeInfo) withPropertiesOf(other pointer) pointer {
-	fresh := t.clone(t.defaults)
-	to, from := reflect.ValueOf(t.box(fresh)).Elem(), reflect.ValueOf(t.box(t.clone(other))).Elem()
-	for f := range t.described.Properties() {
-		to.FieldByIndex(f.Index).Set(from.FieldByIndex(f.Index))
-	}
+	fresh := t.stored.Clone(t.defaults)
+	values.CompileSome(t.described, func(_ string, f *property.Field) bool { return !f.State }).Copy(fresh, other)
 	return fresh
+}
+
+// connectionsDiffer reports whether a running system component with state has
+// another number of connections than it was saved with.
+func (x *restore) connectionsDiffer(id ID, t *typeInfo) bool {
+	if !slices.ContainsFunc(t.described.Fields, func(f property.Field) bool { return f.State }) {
+		return false
+	}
+	count := func(buses []image.Bus) (n int) {
+		for _, b := range buses {
+			for _, c := range b.Connections {
+				if c.Owner.Entity == uint64(id) {
+					n++
+				}
+			}
+		}
+		return n
+	}
+	return count(x.image.Buses) != count(x.w.captureBuses())
 }
 
 // sortSystems checks the services, and keeps the saved order if it meets them.
@@ -102,45 +123,44 @@ func (x *restore) sortSystems() error {
 	return nil
 }
 
-func (x *restore) startSystems() error {
+func (x *restore) constructSystems() {
 	w := x.w
 	w.systems = nil
 	for i := range x.systems {
-		x.constructSystem(&x.systems[i])
-		w.systems = append(w.systems, x.systems[i].id)
+		s := &x.systems[i]
+		value := s.running
+		if value == nil {
+			value = s.values[0]
+		}
+		switch t := systemTemplate(s.part, value); {
+		case s.keepsGoing:
+		case s.Entity == nil:
+			s.id, _ = w.construct(t, false)
+		default:
+			c := w.forBirth(t.composition)
+			w.store.Insert(c.layout, w.store.LowestFree(c.layout), uint64(s.id))
+			w.settle(s.id, c, t.name, t.values)
+		}
+		w.systems = append(w.systems, s.id)
 	}
+}
+
+func (x *restore) startSystems() error {
+	w := x.w
 	defer w.publishSystems()
-	for _, wanted := range []wish{wishInitialized, wishActive} {
+	for _, wanted := range []transition{toInitialized, toActive} {
 		for _, s := range x.systems {
-			if s.Entity != nil && wanted == wishActive {
-				x.apply(s.restored, s.part.value != nil)
+			if s.Entity != nil && wanted == toActive {
+				x.apply(s.restored, s.running != nil)
 			}
-			w.restoring = s.Entity != nil // one that was not saved starts as usual
+			if w.phase = restoring; s.Entity == nil {
+				w.phase = running // one that was not saved starts as usual
+			}
 			if err := w.requestOfSystem(s.id, wanted); err != nil {
 				return err
 			}
 		}
 	}
-	w.restoring = true
+	w.phase = restoring
 	return nil
-}
-
-func (x *restore) constructSystem(s *restoredSystem) {
-	if s.keepsGoing {
-		return
-	}
-	t := s.part.info
-	c := &composition{name: t.Name(), parts: []part{s.part}, lastSerial: s.part.serial, system: true}
-	c.sign()
-	defer c.forgetValues()
-	if s.Entity == nil {
-		s.id, _ = x.w.construct(c)
-		return
-	}
-	r := x.settle(s.id, c, x.w.layoutOf(c).addRow(s.id))
-	if s.part.value == nil {
-		x.fill(s.restored)
-	} else {
-		t.copy(s.part.in(r, 0), s.part.value)
-	}
 }

@@ -1,0 +1,245 @@
+package store
+
+import (
+	"math/bits"
+	"slices"
+)
+
+// MaxReturned is the most types whose columns a cursor gives.
+const MaxReturned = 4
+
+// A Query selects the enabled rows that show some types and do not show others.
+type Query struct {
+	Store *Store
+	// With has at least one type. A cursor gives the columns of the first Returned.
+	With, Without []*Type
+	Returned      int
+	// Stamp gives the stamp that an entity's row was enabled with.
+	Stamp func(id uint64) uint64
+}
+
+// A Span is neighbouring rows of a chunk, and its columns for a query's types.
+type Span struct {
+	Chunk    *Chunk
+	Columns  [MaxReturned]Pointer
+	From, To int
+}
+
+// A Cursor is one run of a query, by layout and then by row. The store may change
+// between its calls: a row is visited if it is selected when its turn comes,
+// unless it was enabled after the run began.
+type Cursor struct {
+	Span // it has dealt with the rows of the chunk up to To
+
+	query   *Query
+	began   uint64
+	chunks  []*Chunk // those still to come
+	version uint64   // the store's, when chunks was found
+	changes uint64   // the store's, when mask was made
+	limit   int      // mask holds for the rows up to here
+	mask    [MaxRows / 64]uint64
+	rows    [gatherWords*64 + 8]uint16
+}
+
+const gatherWords = 4
+
+// Begin starts a run that leaves out the rows with a stamp above the given one.
+func (c *Cursor) Begin(q *Query, stamp uint64) {
+	c.query, c.began, c.changes = q, stamp, q.Store.Changes
+	c.seek()
+}
+
+// seek finds the chunks after the cursor's. Any type's list gives the same order.
+func (c *Cursor) seek() {
+	s := c.query.Store
+	c.chunks, c.version = s.chunksWith(c.query.With[0]), s.version
+	for _, t := range c.query.With[1:] {
+		if other := s.chunksWith(t); len(other) < len(c.chunks) {
+			c.chunks = other
+		}
+	}
+	if c.Chunk != nil {
+		i, found := slices.BinarySearchFunc(c.chunks, c.Chunk, compareChunks)
+		if found {
+			i++
+		}
+		c.chunks = c.chunks[i:]
+	}
+}
+
+// ready makes the mask hold for some rows from To on. It returns false at the end.
+func (c *Cursor) ready() bool {
+	s := c.query.Store
+	interrupted := c.changes != s.Changes
+	if c.To < c.limit && !interrupted {
+		return true
+	}
+	for c.changes = s.Changes; ; c.To = c.limit {
+		if c.Chunk == nil || c.To == c.Chunk.rows() {
+			if c.version != s.version {
+				c.seek()
+			}
+			if len(c.chunks) == 0 {
+				return false
+			}
+			c.Chunk, c.chunks, c.To = c.chunks[0], c.chunks[1:], 0
+		}
+		if c.limit = c.Chunk.rows(); interrupted { // the loop changes entities, so much of a long mask would be wasted
+			c.limit = min(c.limit, wordEnd(c.To))
+		}
+		if c.selectRows() {
+			return true
+		}
+	}
+}
+
+// selectRows fills the mask and the columns, or returns false if it would be empty.
+func (c *Cursor) selectRows() bool {
+	q, chunk, first := c.query, c.Chunk, uint(c.To)/64
+	mask := c.mask[first : uint(c.limit+63)/64]
+	for i := range mask {
+		mask[i] = chunk.enabled[first+uint(i)]
+	}
+	several := false
+	for n, t := range q.With {
+		column := q.Store.column(t, chunk.number)
+		if column == nil {
+			c.limit = chunk.rows()
+			return false
+		}
+		if n < q.Returned {
+			c.Columns[n] = column.base
+		}
+		if column.hiddenRows > 0 {
+			several = several || column.showsLater()
+			for i := range mask {
+				mask[i] &^= column.lacking(first + uint(i))
+			}
+		}
+	}
+	for _, t := range q.Without {
+		if column := q.Store.column(t, chunk.number); column != nil {
+			for i := range mask {
+				mask[i] &= column.lacking(first + uint(i))
+			}
+		}
+	}
+	if chunk.latest > c.began {
+		c.dropNewcomers()
+	}
+	return !several || c.narrow()
+}
+
+// lacking returns a word of the rows that show nothing of the column's type.
+func (c *column) lacking(word uint) uint64 {
+	rows := c.hidden[word]
+	for c = c.next; c != nil; c = c.next {
+		rows &= c.hidden[word]
+	}
+	return rows
+}
+
+// showsLater reports whether any row shows another column of the type than the first.
+func (c *column) showsLater() bool {
+	return c.next != nil && (!c.next.empty() || c.next.showsLater())
+}
+
+func (c *Cursor) dropNewcomers() {
+	mask := bitmap(c.mask[:])
+	for row := mask.next(c.To, c.limit, true); row < c.limit; row = mask.next(row+1, c.limit, true) {
+		if c.query.Stamp(c.Chunk.ids[row]) > c.began {
+			mask.unset(row)
+		}
+	}
+}
+
+// narrow cuts the mask down to its first row, and finds the columns which that row shows.
+func (c *Cursor) narrow() bool {
+	row := bitmap(c.mask[:]).next(c.To, c.limit, true)
+	if row == c.limit {
+		return false
+	}
+	c.To, c.limit, c.mask[row/64] = row, row+1, 1<<(row%64)
+	for n, t := range c.query.With[:c.query.Returned] {
+		column := c.query.Store.column(t, c.Chunk.number)
+		for !column.shows(row) {
+			column = column.next
+		}
+		c.Columns[n] = column.base
+	}
+	return true
+}
+
+// NextRun moves to the next run of rows to visit.
+func (c *Cursor) NextRun() bool {
+	for c.ready() {
+		mask := bitmap(c.mask[:])
+		c.From = mask.next(c.To, c.limit, true)
+		if c.To = mask.next(c.From, c.limit, false); c.From < c.To {
+			return true
+		}
+	}
+	return false
+}
+
+// NextBlock moves to the next block with rows to visit. It starts at a multiple
+// of 64, and mask gets a bit for each of its rows.
+func (c *Cursor) NextBlock(mask *[MaxRows / 64]uint64) bool {
+	for c.ready() {
+		row := bitmap(c.mask[:]).next(c.To, c.limit, true)
+		if c.From, c.To = row&^63, c.limit; row < c.limit {
+			words := copy(mask[:], c.mask[row/64:(c.limit+63)/64])
+			mask[0] &= ^uint64(0) << (row % 64)
+			c.To = c.From + bitmap(mask[:words]).end()
+			return true
+		}
+	}
+	return false
+}
+
+// NextRows returns some more rows of the cursor's chunk to visit, or nil. If the
+// store changes while they are visited, set To past the latest and call it again.
+func (c *Cursor) NextRows() []uint16 {
+	for c.ready() {
+		from := c.To
+		if c.To = bitmap(c.mask[:]).next(from, c.limit, false); c.To == c.limit || c.To-from >= 64 {
+			return everyRow[from:c.To]
+		}
+		if rows := c.gather(from); len(rows) > 0 {
+			return rows
+		}
+	}
+	return nil
+}
+
+// gather lists the rows of a few words, a byte at a time and with no branch. A
+// search for each short run would cost far more than visiting it.
+func (c *Cursor) gather(from int) []uint16 {
+	const lanes = 0x0001_0001_0001_0001
+	c.mask[from/64] &= ^uint64(0) << (from % 64)
+	c.To = min(c.limit, from&^63+gatherWords*64)
+	n := 0
+	for i := from / 64; i*64 < c.To; i++ {
+		for word, base := c.mask[i], uint64(i*64)*lanes; word != 0; word, base = word>>8, base+8*lanes {
+			found, to := &setBits[byte(word)], (*[2]uint64)(Pointer(Cell[uint16](Pointer(&c.rows), uint16(n))))
+			to[0], to[1] = found[0]+base, found[1]+base
+			n += int(bitCounts[byte(word)])
+		}
+	}
+	return c.rows[:n]
+}
+
+// These tables are never written. An entry of setBits is eight uint16s: the
+// positions of the bits of its index.
+var everyRow, setBits, bitCounts = func() (rows [MaxRows]uint16, positions [256][2]uint64, counts [256]uint8) {
+	for i := range rows {
+		rows[i] = uint16(i)
+	}
+	for i := range positions {
+		for b := uint8(i); b != 0; b &= b - 1 {
+			(*[8]uint16)(Pointer(&positions[i]))[counts[i]] = uint16(bits.TrailingZeros8(b))
+			counts[i]++
+		}
+	}
+	return rows, positions, counts
+}()
