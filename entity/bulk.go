@@ -79,7 +79,7 @@ func (q *query) DestroyAll() {
 
 // destroyRun ends the records of as many of the first entities as need no call.
 func (w *World) destroyRun(ids []ID) (n int) {
-	if w.loops > 0 || w.listeners > 0 || w.verbose {
+	if w.loops > 0 || w.listeners > 0 || w.verbose || w.editing {
 		return 0
 	}
 	for _, id := range ids {

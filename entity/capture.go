@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/facet-engine/facet/entity/image"
@@ -107,13 +106,15 @@ func (c *composition) savedParts() []part {
 
 func (c *capture) ids() {
 	ids := &c.world.store.IDs
-	c.Free, c.Generations = append([]uint32(nil), ids.Free...), make([]uint32, ids.Last)
-	for i := range c.Generations {
-		c.Generations[i] = ids.Slots[i+1].Generation
-	}
-	for _, index := range slices.Sorted(maps.Keys(ids.Reserved)) {
-		c.Generations = append(c.Generations, make([]uint32, max(0, int(index)-len(c.Generations)))...)
-		c.Transient, c.Generations[index-1] = append(c.Transient, index), ids.Slots[index].Generation
+	c.Free = append([]uint32(nil), ids.Free...)
+	for i, slot := range ids.Slots[1:] {
+		index := uint32(i + 1)
+		if ids.Reserved(index) {
+			c.Transient = append(c.Transient, index)
+		}
+		if ids.Reserved(index) || index <= ids.Last { // the others are left from an abandoned future
+			c.Generations = append(append(c.Generations, make([]uint32, i-len(c.Generations))...), slot.Generation)
+		}
 	}
 }
 

@@ -71,7 +71,7 @@ func (w *World) planChange(from *composition, remove []ComponentID, add []Compon
 	if err == nil {
 		err = w.checkEditing(to)
 	}
-	if err == nil && to.transient != from.transient {
+	if err == nil && to.transient != from.transient && !w.editing {
 		err = fmt.Errorf("%w: an entity is transient or not from its birth; give it %s when it is spawned", ErrWrongKind, TransientType.Name())
 	}
 	if err != nil {

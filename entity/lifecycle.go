@@ -57,14 +57,13 @@ func (e Entity) Destroy() {
 	if r == nil {
 		return
 	}
-	c := r.composition
-	if r.state != Active || r.flags != 0 || w.loops > 0 || !w.silent(c) {
+	if r.state != Active || r.flags != 0 || w.loops > 0 || !w.silent(r.composition) {
 		_ = e.request(toDestroyed) // an ending cannot fail
 		return
 	}
 	w.refuseWorkers()
 	w.vacate(e.id, r)
-	w.store.Recycle(uint64(e.id), c.transient)
+	w.store.Recycle(uint64(e.id))
 }
 
 func (e Entity) request(wanted transition) error {
@@ -124,7 +123,7 @@ func (w *World) finish(id ID, r *record) {
 	r.flags &^= busy
 	waiting := r.flags&changeWaiting != 0
 	if r.state == Destroyed {
-		w.store.Recycle(uint64(id), w.store.Reserved[id.index()])
+		w.store.Recycle(uint64(id))
 	}
 	if waiting {
 		w.runChanges(id, r)

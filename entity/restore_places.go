@@ -25,7 +25,7 @@ func (x *restore) restoreIDs() {
 		ids.Reserve(index)
 	}
 	for i, generation := range generations {
-		if index := uint32(i + 1); generation != 0 && !ids.Reserved[index] {
+		if index := uint32(i + 1); generation != 0 && !ids.Reserved(index) {
 			ids.Slots[index].Generation, ids.Last = generation, index
 		}
 	}

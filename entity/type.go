@@ -193,6 +193,6 @@ type Component struct {
 // snapshot, a hash and a rewind pass over it, and it can be spawned during a
 // restore. It must be given when the entity is made.
 var TransientType = DefineData(struct{}{}, Descriptor{
-	Name: "Transient", UUID: "{5E1F0C5A-7B0D-4F43-9C0B-2A6D3E8F7A11}", Category: "Core", Transient: true,
+	Name: "TransientEntity", UUID: "{5E1F0C5A-7B0D-4F43-9C0B-2A6D3E8F7A11}", Category: "Core", Transient: true,
 	Description: "Leaves the entity out of snapshots and rewinds",
 })

@@ -75,6 +75,7 @@ func TestASnapshotCarriesStateAndTimersOverAReload(t *testing.T) {
 	h.must(err)
 	report := func() string {
 		h.step(1)
+		e = h.world.Entity(e.ID()) // the old value stays destroyed
 		c := e.Components()[1]
 		return fmt.Sprintln(transform.Position(e).X, field(c, "Ticks"), field(c, "Label"), field(c, "Luck"))
 	}

@@ -15,7 +15,7 @@ import (
 // Gem declares the module.
 var Gem = gem.Declare("Facet", func() *gem.Module {
 	return &gem.Module{Components: []entity.Type{
-		transform.Type, scale.Type, tag.Type, camera.Type,
-		shape.BoxType, shape.SphereType, shape.CapsuleType, shape.CylinderType,
+		transform.Type, scale.Type, tag.Type, camera.Type, entity.TransientType,
+		shape.BoxType, shape.SphereType, shape.CapsuleType, shape.CylinderType, entity.TransientType,
 	}}
 })

@@ -80,7 +80,7 @@ func (c *Copy) Cell(p Place, t *Type, nth int) Pointer {
 func (s *Store) LoadIDs(from *Copy) (repeats bool) {
 	if saved := from.IDs.Slots; s.Last != from.IDs.Last || !SameBytes(s.Slots[:len(saved)], saved) {
 		for i := 1; i <= int(max(s.Last, from.IDs.Last)); i++ {
-			if slot := &s.Slots[i]; slot.Place == 0 && !s.Reserved[uint32(i)] {
+			if slot := &s.Slots[i]; slot.Place == 0 && !s.Reserved(uint32(i)) {
 				generation := uint32(0)
 				if i < len(saved) {
 					generation = saved[i].Generation

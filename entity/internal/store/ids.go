@@ -19,8 +19,8 @@ type IDs struct {
 	Free  []uint32 // the last is used next
 	Last  uint32   // the highest index that has been in use, but for reserved ones
 
-	Reserved     map[uint32]bool
-	FreeReserved []uint32
+	reserved     bitmap
+	freeReserved []uint32
 }
 
 // Find returns the place of an entity, or zero.
@@ -46,7 +46,7 @@ func (t *IDs) Give(p Place) uint64 {
 }
 
 func (t *IDs) fresh() uint32 {
-	for t.Last++; int(t.Last) < len(t.Slots) && t.Reserved[t.Last]; {
+	for t.Last++; t.Reserved(t.Last); {
 		t.Last++
 	}
 	if int(t.Last) == len(t.Slots) {
@@ -63,32 +63,35 @@ func (t *IDs) occupy(index uint32, p Place) uint64 {
 
 // GiveReserved is [IDs.Give] for a reserved id.
 func (t *IDs) GiveReserved(p Place) uint64 {
-	if len(t.FreeReserved) == 0 {
+	if len(t.freeReserved) == 0 {
 		t.Slots = append(t.Slots, Slot{})
 		t.Reserve(uint32(len(t.Slots) - 1))
 	}
-	n := len(t.FreeReserved) - 1
-	index := t.FreeReserved[n]
-	t.FreeReserved = t.FreeReserved[:n]
+	n := len(t.freeReserved) - 1
+	index := t.freeReserved[n]
+	t.freeReserved = t.freeReserved[:n]
 	return t.occupy(index, p)
 }
 
 // Reserve sets aside an index that is not in use and not free.
 func (t *IDs) Reserve(index uint32) {
-	if t.Reserved == nil {
-		t.Reserved = map[uint32]bool{}
-	}
-	t.Reserved[index] = true
-	t.Recycle(t.ID(index), true)
+	t.reserved = extend(t.reserved, int(index/64)+1)
+	t.reserved.set(int(index))
+	t.Recycle(t.ID(index))
+}
+
+// Reserved reports whether an index is reserved.
+func (t *IDs) Reserved(index uint32) bool {
+	return int(index/64) < len(t.reserved) && t.reserved.has(int(index))
 }
 
 // Recycle lets a new entity have the index of one that has been removed, unless
 // that would bring back an old id.
-func (t *IDs) Recycle(id uint64, reserved bool) {
+func (t *IDs) Recycle(id uint64) {
 	switch {
 	case id>>32 == math.MaxUint32:
-	case reserved:
-		t.FreeReserved = append(t.FreeReserved, uint32(id))
+	case t.Reserved(uint32(id)):
+		t.freeReserved = append(t.freeReserved, uint32(id))
 	default:
 		t.Free = append(t.Free, uint32(id))
 	}

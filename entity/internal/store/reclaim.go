@@ -2,6 +2,7 @@ package store
 
 import (
 	"iter"
+	"math"
 	"math/bits"
 	"slices"
 )
@@ -21,10 +22,13 @@ func (s *Store) Remove(id uint64) {
 // run, none of which is reserved.
 func (s *Store) RemoveRun(run *Cursor) {
 	c := run.Chunk
+	slots, free := s.Slots, slices.Grow(s.Free, run.To-run.From)
 	for _, id := range c.ids[run.From:run.To] {
-		s.Slots[uint32(id)].Place = 0
-		s.Recycle(id, false)
+		if slots[uint32(id)].Place = 0; id>>32 != math.MaxUint32 {
+			free = append(free, uint32(id))
+		}
 	}
+	s.Free = free
 	s.vacate(c, run.From)
 	c.vacated.setRange(run.From, run.To, true)
 	c.enabled.setRange(run.From, run.To, false)
