@@ -10,6 +10,7 @@ import (
 	"net"
 	"net/netip"
 	"sync"
+	"time"
 
 	"github.com/nats-io/nats-server/v2/server"
 	"github.com/nats-io/nats.go"
@@ -57,7 +58,8 @@ func (d *dialer) host(address string) (string, error) {
 	}
 	s, err := server.NewServer(&server.Options{
 		Host: at.Addr().String(), Port: cmp.Or(int(at.Port()), server.RANDOM_PORT), NoSigs: true, NoLog: true, NoSystemAccount: true,
-		TLSConfig: d.embed, TLSVerify: true, MaxPayload: maxEmbeddedPayload, MaxPending: 4 * maxEmbeddedPayload,
+		TLSConfig: d.embed, TLSVerify: true, AllowNonTLS: true, CustomClientAuthentication: certified{},
+		MaxPayload: maxEmbeddedPayload, MaxPending: 4 * maxEmbeddedPayload,
 	})
 	if err != nil {
 		return "", err
@@ -69,6 +71,20 @@ func (d *dialer) host(address string) (string, error) {
 	d.server, address = s, s.Addr().String()
 	d.log.Info("hosting a NATS server for this machine", "address", address)
 	return address, nil
+}
+
+// certified admits the clients whose certificate was verified. One that speaks
+// no TLS gets this far only so that it is told of its refusal, and not just cut off.
+type certified struct{}
+
+func (certified) Check(c server.ClientAuthentication) bool {
+	if state := c.GetTLSConnectionState(); state != nil && len(state.VerifiedChains) > 0 {
+		return true
+	}
+	// The server closes the socket as it refuses. A client that is still writing
+	// its first commands would get a broken pipe in place of the reason.
+	time.Sleep(100 * time.Millisecond)
+	return false
 }
 
 // explain adds the likely cause to a failure to join the embedded server.

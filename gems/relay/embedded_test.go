@@ -2,6 +2,7 @@ package relay_test
 
 import (
 	"crypto/tls"
+	"errors"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -54,12 +55,14 @@ func TestTheEmbeddedServerAdmitsOnlyThoseWithTheKey(t *testing.T) {
 	dir, err := os.UserConfigDir()
 	must(t, err)
 	key := filepath.Join(dir, "facet", "relay.pem")
+	if _, err := nats.Connect("nats://" + address); !errors.Is(err, nats.ErrAuthorization) {
+		t.Errorf("a client with no TLS got %v", err)
+	}
 	otherCert, otherKey, _ := certificate(t)
 	for name, c := range map[string]struct {
 		options  []nats.Option
 		admitted bool
 	}{
-		"nothing":         {nil, false},
 		"no certificate":  {[]nats.Option{nats.Secure(&tls.Config{InsecureSkipVerify: true})}, false},
 		"another key":     {[]nats.Option{nats.RootCAs(key), nats.ClientCert(otherCert, otherKey)}, false},
 		"the user's file": {[]nats.Option{nats.RootCAs(key), nats.ClientCert(key, key)}, true},
