@@ -1,6 +1,7 @@
 package editor
 
 import (
+	"errors"
 	"slices"
 	"strconv"
 
@@ -32,14 +33,14 @@ func itemsOf(e *prefabdoc.Entity) []*item {
 		items = append(items, &room[i])
 	}
 	// A component of unknown type may be the reason that another is pending.
-	judge(items, !slices.ContainsFunc(items, (*item).isUnknown))
+	assignStates(items, !slices.ContainsFunc(items, (*item).isUnknown))
 	return items
 }
 
 func (it *item) isUnknown() bool { return it.Type == nil && it.State == prefabdoc.Live }
 
-// isJudged reports whether the component takes part in services.
-func (it *item) isJudged() bool { return it.Type != nil && !it.Bookkeeping && addable(it.Type) }
+// hasServices reports whether the component takes part in services.
+func (it *item) hasServices() bool { return it.Type != nil && !it.Bookkeeping && addable(it.Type) }
 
 func addable(t entity.Type) bool {
 	kind := t.Descriptor().Kind
@@ -61,20 +62,20 @@ func (n *node) stored(t entity.Type) *item {
 // live returns the components of known type that are on the entity.
 func (n *node) live() (live []*item) {
 	for _, it := range n.items {
-		if it.isJudged() && it.state == prefabdoc.Live {
+		if it.hasServices() && it.state == prefabdoc.Live {
 			live = append(live, it)
 		}
 	}
 	return live
 }
 
-// judge works out the states: it admits the live components to an empty entity,
+// assignStates admits the live components to an empty entity,
 // and then, if asked, the pending ones to those.
-func judge(items []*item, promote bool) {
+func assignStates(items []*item, promote bool) {
 	var live, pending []*item
 	for _, it := range items {
 		switch {
-		case !it.isJudged():
+		case !it.hasServices():
 		case it.State == prefabdoc.Live:
 			live = append(live, it)
 		case it.State == prefabdoc.Pending && promote:
@@ -107,68 +108,30 @@ func admit(accepted, candidates []*item) (all, rejected []*item) {
 	return accepted, rejected
 }
 
-func fits(t entity.Type, live []*item) bool {
-	return len(missing(t, live)) == 0 && len(conflicts(t, live)) == 0
-}
+func fits(t entity.Type, live []*item) bool { return len(violations(t, live)) == 0 }
 
-func provides(t entity.Type, s entity.Service) bool {
-	return slices.ContainsFunc(t.Descriptor().Provides, s.Is)
-}
-
-// providedBy returns the first of services that t provides, or "".
-func providedBy(t entity.Type, services ...[]entity.Service) entity.Service {
-	for _, list := range services {
-		if i := slices.IndexFunc(list, func(s entity.Service) bool { return provides(t, s) }); i >= 0 {
-			return list[i]
-		}
-	}
-	return ""
-}
-
-func missing(t entity.Type, live []*item) (services []entity.Service) {
-	for _, s := range t.Descriptor().Requires {
-		if !slices.ContainsFunc(live, func(it *item) bool { return provides(it.Type, s) }) {
-			services = append(services, s)
-		}
-	}
-	return services
-}
-
-func conflicts(t entity.Type, live []*item) (found []Conflict) {
+func violations(t entity.Type, live []*item) []entity.Violation {
+	types := make([]entity.Type, 0, 16)
 	for _, it := range live {
-		if s := objection(t, it.Type); s != "" {
-			found = append(found, Conflict{Component: it.key, Service: s})
-		} else if s := awaits(it.Type, t); s != "" && follows(t, it, live, map[*item]bool{}) {
-			found = append(found, Conflict{Component: it.key, Service: s, Cycle: true})
+		types = append(types, it.Type)
+	}
+	return entity.Violations(t, types...)
+}
+
+// obstacles returns what keeps a component of type t from joining the live ones.
+func obstacles(t entity.Type, live []*item) (conflicts []Conflict, missing []entity.Service) {
+	for _, v := range violations(t, live) {
+		conflict := Conflict{Component: t.Name(), Service: v.Service, Cycle: errors.Is(v.Err, entity.ErrServiceCycle)}
+		if v.Other >= 0 {
+			conflict.Component = live[v.Other].key
+		}
+		if errors.Is(v.Err, entity.ErrMissingService) {
+			missing = append(missing, v.Service)
+		} else {
+			conflicts = append(conflicts, conflict)
 		}
 	}
-	return found
-}
-
-// objection returns a service over which two types conflict, either way, or "".
-func objection(a, b entity.Type) entity.Service {
-	if s := providedBy(b, a.Descriptor().Incompatible); s != "" {
-		return s
-	}
-	return providedBy(a, b.Descriptor().Incompatible)
-}
-
-// awaits returns a service for which a activates after b, or "".
-func awaits(a, b entity.Type) entity.Service {
-	d := a.Descriptor()
-	return providedBy(b, d.Requires, d.Dependent)
-}
-
-// follows reports whether t would activate after goal, directly or through others.
-func follows(t entity.Type, goal *item, live []*item, seen map[*item]bool) bool {
-	for _, it := range live {
-		if !seen[it] && awaits(t, it.Type) != "" {
-			if seen[it] = true; it == goal || follows(it.Type, goal, live, seen) {
-				return true
-			}
-		}
-	}
-	return false
+	return conflicts, missing
 }
 
 func sameComposition(a, b *prefabdoc.Entity) bool {
@@ -177,8 +140,8 @@ func sameComposition(a, b *prefabdoc.Entity) bool {
 	})
 }
 
-// scrub moves each of n's components to the list where it belongs.
-func (l *level) scrub(n *node) {
+// storeStates moves each of n's components to the list where it belongs.
+func (l *level) storeStates(n *node) {
 	if !slices.ContainsFunc(n.items, (*item).isUnknown) {
 		l.moveMisplaced(n)
 	}

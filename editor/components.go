@@ -33,7 +33,7 @@ func (d *Document) Menu(providing ...entity.Service) (menu []MenuEntry) {
 		if t.Descriptor().Kind == entity.Editor {
 			label = strings.TrimPrefix(label, "Editor")
 		}
-		if len(providing) == 0 || providedBy(t, providing) != "" {
+		if len(providing) == 0 || slices.ContainsFunc(providing, func(s entity.Service) bool { return s.ProvidedBy(t) }) {
 			label = cmp.Or(strings.TrimSuffix(label, "Component"), t.Name())
 			menu = append(menu, MenuEntry{cmp.Or(t.Descriptor().Category, "Miscellaneous"), label, t})
 		}
@@ -92,7 +92,7 @@ func (d *Document) SetEnabled(key Key, component string, enabled bool) (Change, 
 	}
 	return d.editComponent(label+component, key, component, func(l *level, n *node, it *item) error {
 		switch {
-		case enabled && it.state == prefabdoc.Pending && it.isJudged() && fits(it.Type, n.live()):
+		case enabled && it.state == prefabdoc.Pending && it.hasServices() && fits(it.Type, n.live()):
 			// Only a component of unknown type may have kept it out.
 		case enabled == (it.State != prefabdoc.Disabled):
 			return nil
@@ -127,7 +127,7 @@ func (l *level) recompose(n *node, removed, added *item) {
 	if added != nil {
 		added.state, items = added.State, append(items, added)
 	}
-	judge(items, true)
+	assignStates(items, true)
 	for _, it := range items {
 		if it == added {
 			d.put(it.state, it.key, it.Stored, l.newID())

@@ -24,8 +24,8 @@ func (d *Document) Duplicate(keys ...Key) (Change, error) {
 			return err
 		}
 		for _, top := range s.tops {
-			if copied := c.nodes[top.key]; copied.parent == top.parent {
-				l.link(copied, top.parent, top.next)
+			if copied := c.nodes[top.key]; copied.Parent == top.Parent {
+				l.link(copied, top.Parent, top.Next)
 			}
 			d.created = append(d.created, c.nodes[top.key].key)
 		}
@@ -96,8 +96,8 @@ func (l *level) copyIn(from *level, s *selection, outside func(Key) Key) (*copie
 	}
 	for _, n := range c.originals {
 		for _, child := range n.children() {
-			if twin := c.nodes[child.key]; twin != nil && twin.parent == c.nodes[n.key] {
-				l.link(twin, twin.parent, nil)
+			if twin := c.nodes[child.key]; twin != nil && twin.Parent == c.nodes[n.key] {
+				l.link(twin, twin.Parent, nil)
 			}
 		}
 	}

@@ -147,7 +147,7 @@ func (d *Document) load(source string, data []byte, onDisk digest, saved int) (C
 // where they belong, and no parent for the entities that were their own ancestors.
 func (l *level) repair() error {
 	for _, n := range l.top.tree()[1:] {
-		l.scrub(n)
+		l.storeStates(n)
 	}
 	if err := l.read(); err != nil {
 		return err

@@ -88,11 +88,11 @@ func (d *Document) Reparent(keys []Key, parent, before Key) (Change, error) {
 			return err
 		}
 		next := l.find(before)
-		if before != "" && (next == nil || next.parent != under) {
+		if before != "" && (next == nil || next.Parent != under) {
 			return fmt.Errorf("child %q of %q: %w", before, under.data.Name, ErrNotFound)
 		}
 		for next != nil && slices.Contains(tops, next) {
-			next = next.next
+			next = next.Next
 		}
 		for _, n := range tops {
 			if err := l.reparent(n, under, next); err != nil {
@@ -109,7 +109,7 @@ func (l *level) reparent(n, parent, next *node) error {
 		return containerError(n)
 	case l.isBelow(parent, n):
 		return cycleError(n, parent)
-	case parent == n.parent:
+	case parent == n.Parent:
 		l.link(n, parent, next)
 		return nil
 	}
@@ -191,7 +191,7 @@ func (l *level) topmost(keys []Key) (tops []*node, _ error) {
 		}
 	}
 	return slices.DeleteFunc(tops, func(n *node) bool {
-		for n = n.parent; n != nil && !chosen[n]; n = n.parent {
+		for n = n.Parent; n != nil && !chosen[n]; n = n.Parent {
 		}
 		return n != nil
 	}), nil

@@ -6,80 +6,40 @@ import (
 	"slices"
 
 	"github.com/facet-engine/facet/internal/format/jsondoc"
+	"github.com/facet-engine/facet/internal/tree"
 	"github.com/facet-engine/facet/transform"
 )
 
 // attach makes n the child of parent that stands before next, or last. With no
 // parent, it takes n out of the hierarchy.
 func (l *level) attach(n, parent, next *node) {
-	l.touch(n, n.parent != parent)
-	if n.parent != nil {
-		l.join(n.parent, n.previous, n.next)
+	l.touch(n, n.Parent != parent)
+	if n.Previous != nil {
+		l.touch(n.Previous, false)
 	}
-	n.parent, n.previous, n.next = parent, nil, nil
+	tree.Remove(n)
 	if parent == nil {
 		return
 	}
-	previous := parent.last
-	if next != nil {
-		previous = next.previous
-	}
-	l.join(parent, previous, n)
-	l.join(parent, n, next)
-}
-
-// join makes two children of parent neighbours. Nil stands for an end.
-func (l *level) join(parent, a, b *node) {
-	if a == nil {
-		parent.first = b
-	} else {
-		a.next = b
-		l.touch(a, false)
-	}
-	if b == nil {
-		parent.last = a
-	} else {
-		b.previous = a
+	if tree.Insert(n, parent, next); n.Previous != nil {
+		l.touch(n.Previous, false)
 	}
 }
 
-func (n *node) children() (children []*node) {
-	for child := n.first; child != nil; child = child.next {
-		children = append(children, child)
-	}
-	return children
-}
+func (n *node) children() []*node { return slices.Collect(tree.Children(n)) }
 
 // tree returns n and its descendants, depth first.
-func (n *node) tree() []*node {
-	found := []*node{n}
-	for at := n.first; at != nil; {
-		found = append(found, at)
-		if at.first != nil {
-			at = at.first
-			continue
-		}
-		for at.next == nil && at.parent != n {
-			at = at.parent
-		}
-		at = at.next
-	}
-	return found
-}
+func (n *node) tree() []*node { return slices.Collect(tree.All(n)) }
 
 // within reports whether n is ancestor or one of its descendants.
-func (n *node) within(ancestor *node) bool {
-	for ; n != nil && n != ancestor; n = n.parent {
-	}
-	return n != nil
-}
+func (n *node) within(ancestor *node) bool { return tree.Contains(ancestor, n) }
 
 // depths measures how far entities are from the top, climbing each link once.
 type depths map[*node]int
 
 func (d depths) of(n *node) int {
 	var line []*node
-	for ; n != nil && d[n] == 0; n = n.parent {
+	for ; n != nil && d[n] == 0; n = n.Parent {
 		line = append(line, n)
 	}
 	depth := d[n]
@@ -100,11 +60,11 @@ func parentsFirst(nodes []*node) []*node {
 // move with them. It returns those descendants.
 func (l *level) placeInWorld(nodes []*node) (moved []*node) {
 	for _, n := range parentsFirst(nodes) {
-		if n.data == nil || n.parent == nil || n.world == n.parent.world.Mul(n.data.Local) {
+		if n.data == nil || n.Parent == nil || n.world == n.Parent.world.Mul(n.data.Local) {
 			continue
 		}
 		for _, below := range n.tree() {
-			below.world = below.parent.world.Mul(below.data.Local)
+			below.world = below.Parent.world.Mul(below.data.Local)
 			moved = append(moved, below)
 		}
 	}
@@ -135,13 +95,13 @@ func (l *level) relink(readings []reading) error {
 	var moving []*node
 	for _, r := range readings {
 		n := r.node
-		if n.data == nil || n.parent == nil || r.was != nil && storedParent(r.was) != storedParent(n.data) && l.parentFor(n) != n.parent {
+		if n.data == nil || n.Parent == nil || r.was != nil && storedParent(r.was) != storedParent(n.data) && l.parentFor(n) != n.Parent {
 			l.link(n, nil, nil)
 			moving = append(moving, n)
 		}
 	}
 	for _, n := range moving {
-		if n.data == nil || n.parent != nil {
+		if n.data == nil || n.Parent != nil {
 			continue
 		}
 		parent := l.parentFor(n)
@@ -156,7 +116,7 @@ func (l *level) relink(readings []reading) error {
 			l.sortChildren(n)
 		}
 	}
-	if slices.ContainsFunc(moving, func(n *node) bool { return n.parent == &l.top }) {
+	if slices.ContainsFunc(moving, func(n *node) bool { return n.Parent == &l.top }) {
 		l.sortChildren(&l.top)
 	}
 	return nil

@@ -209,8 +209,8 @@ func (l *level) replayLine(entry []journalOp) error {
 		}
 		if stored.Section == "" {
 			o.node, o.to = l.node(stored.Entity), l.position(stored)
-			o.from.parent = o.node.parent
-			if o.to.parent.within(o.node) || o.to.next != nil && (o.to.next == o.node || o.to.next.parent != o.to.parent) {
+			o.from.parent = o.node.Parent
+			if o.to.parent.within(o.node) || o.to.next != nil && (o.to.next == o.node || o.to.next.Parent != o.to.parent) {
 				return errDamaged
 			}
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/facet-engine/facet/geom"
 	"github.com/facet-engine/facet/internal/format/jsondoc"
 	"github.com/facet-engine/facet/internal/format/prefabdoc"
+	"github.com/facet-engine/facet/internal/tree"
 	"github.com/facet-engine/facet/problem"
 	"github.com/facet-engine/facet/transform"
 )
@@ -62,13 +63,13 @@ type node struct {
 	data   *prefabdoc.Entity // nil if the entity does not exist
 	items  []*item
 
-	parent, first, last, previous, next *node
+	tree.Links[node]
 	// reordered counts the changes to its children that have not been undone.
 	reordered int
-	// irregular is what hasIrregularOrder found when data was orderJudged.
-	irregular   bool
-	orderJudged *prefabdoc.Entity
-	world       geom.Transform
+	// irregular is what hasIrregularOrder found when data was orderChecked.
+	irregular    bool
+	orderChecked *prefabdoc.Entity
+	world        geom.Transform
 
 	overridden       bool
 	touched, altered bool // altered: in more than its place among its siblings

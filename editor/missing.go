@@ -53,7 +53,7 @@ func (l *level) parentKey(n *node) Key {
 	if l.isOrphan(n) {
 		return storedParent(n.data)
 	}
-	return n.parent.key
+	return n.Parent.key
 }
 
 // isBelow is [node.within] by way of missing parents too.
@@ -93,7 +93,7 @@ func (l *level) indexPatchLinks(r *record) {
 	}
 	r.links, r.parent = nil, ""
 	for _, o := range r.part.Overrides {
-		if o.Status != prefabdoc.Unjudged {
+		if o.Status != prefabdoc.Unchecked {
 			continue
 		}
 		p, _ := jsondoc.ParsePointer(o.Path())

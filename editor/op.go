@@ -30,7 +30,7 @@ func (l *level) write(id recordID, json *jsondoc.Node) {
 
 // link is attach as part of the edit under way.
 func (l *level) link(n, parent, next *node) {
-	o := op{node: n, from: position{n.parent, n.next}, to: position{parent, next}}
+	o := op{node: n, from: position{n.Parent, n.Next}, to: position{parent, next}}
 	if o.from != o.to && n != next {
 		l.log = append(l.log, o)
 		l.apply(o, +1)
@@ -102,7 +102,7 @@ func (l *level) settle() error {
 		}
 		for _, r := range readings {
 			if n := r.node; n.data != nil && (r.was == nil || !sameComposition(r.was, n.data)) {
-				l.scrub(n)
+				l.storeStates(n)
 			}
 		}
 	}

@@ -54,8 +54,8 @@ func (l *level) isUnseen(key Key) bool { return l.nodes[key] == nil || l.nodes[k
 // hasIrregularOrder reports whether n's sort component lists something unseen, or
 // something twice. The links cannot hold such entries.
 func (l *level) hasIrregularOrder(n *node) bool {
-	if n.orderJudged != n.data {
-		n.orderJudged, n.irregular = n.data, false
+	if n.orderChecked != n.data {
+		n.orderChecked, n.irregular = n.data, false
 		listed := map[Key]bool{}
 		for _, reference := range n.data.Order() {
 			key := resolve(n.data, reference.Text())
@@ -125,7 +125,7 @@ func (l *level) withOrder(n *node, moved map[*node]bool) *jsondoc.Node {
 func (l *level) keepOrder(n *node, moved map[*node]bool) {
 	hasLeft := func(reference *jsondoc.Node) bool {
 		key := resolve(n.data, reference.Text())
-		return !l.isUnseen(key) && l.nodes[key].parent != n
+		return !l.isUnseen(key) && l.nodes[key].Parent != n
 	}
 	if !n.inInstance() || !l.loadsInOrder(n) || slices.ContainsFunc(n.data.Order(), hasLeft) {
 		l.update(n, l.withOrder(n, moved))

@@ -166,7 +166,7 @@ func (l *level) substitute(s *selection, source string, c *copies, pose geom.Tra
 
 // placeInsteadOf adds an instance, at a world pose, just before n.
 func (l *level) placeInsteadOf(n *node, source string, pose geom.Transform) (container *node, err error) {
-	parent := n.parent
+	parent := n.Parent
 	if parent == &l.top {
 		if parent, err = l.parentNamed(""); err != nil {
 			return nil, err
@@ -175,13 +175,13 @@ func (l *level) placeInsteadOf(n *node, source string, pose geom.Transform) (con
 	if container, err = l.place(source, parent); err != nil {
 		return nil, err
 	}
-	if n.parent == parent {
+	if n.Parent == parent {
 		l.link(container, parent, n)
 	}
 	if !l.isOrphan(n) {
 		return container, l.setPose(container, parent, pose)
 	}
-	if err := l.setPose(container, n.parent, pose); err != nil {
+	if err := l.setPose(container, n.Parent, pose); err != nil {
 		return nil, err
 	}
 	l.setParent(container, l.parentKey(n))

@@ -49,7 +49,7 @@ func (d *Document) SetProperty(key Key, component, name string, value json.RawMe
 
 func (l *level) setParentProperty(n *node, key Key) error {
 	parent, err := l.parentNamed(key)
-	if err != nil || parent == n.parent {
+	if err != nil || parent == n.Parent {
 		return err
 	}
 	return l.reparent(n, parent, nil)
@@ -219,7 +219,7 @@ func (n *node) isEnclosed(p jsondoc.Pointer) bool {
 
 // SetPose gives an entity a pose in the world. Its descendants move with it.
 func (d *Document) SetPose(key Key, world geom.Transform) (Change, error) {
-	return d.editEntity("Move", key, func(l *level, n *node) error { return l.setPose(n, n.parent, world) })
+	return d.editEntity("Move", key, func(l *level, n *node) error { return l.setPose(n, n.Parent, world) })
 }
 
 // setPose stores the local pose that gives n a world pose under parent. It leaves

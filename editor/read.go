@@ -53,7 +53,7 @@ func (d *Document) Key(id entity.ID) Key { return d.stage.keys[id] }
 
 func (n *node) describe() Entity {
 	e := Entity{
-		Key: n.key, Name: n.data.Name, Parent: n.parent.key, Next: n.next.keyOrNone(), Start: StartActive,
+		Key: n.key, Name: n.data.Name, Parent: n.Parent.key, Next: n.Next.keyOrNone(), Start: StartActive,
 		ID: n.staged.ID(), Local: n.data.Local, World: n.world, Container: n.data.Container, Overridden: n.overridden,
 		Troubled: n.flawed || len(n.failures) > 0 || slices.ContainsFunc(n.items, func(it *item) bool {
 			return it.Type != nil && it.state == prefabdoc.Pending
@@ -127,8 +127,9 @@ func (d *Document) describeComponent(n *node, it *item) Component {
 		if fits(it.Type, n.live()) && addable(it.Type) {
 			c.Problems = append(c.Problems, "it may conflict with a component of unknown type; enable it to make it live")
 		}
-		c.Conflicts = conflicts(it.Type, n.live())
-		for _, s := range missing(it.Type, n.live()) {
+		conflicts, missing := obstacles(it.Type, n.live())
+		c.Conflicts = conflicts
+		for _, s := range missing {
 			c.Missing = append(c.Missing, d.describeNeed(n, it, s))
 		}
 	}
@@ -137,9 +138,12 @@ func (d *Document) describeComponent(n *node, it *item) Component {
 
 func (d *Document) describeNeed(n *node, of *item, s entity.Service) Need {
 	need := Need{Service: s}
-	agrees := func(t entity.Type) bool { return objection(t, of.Type) == "" && len(conflicts(t, n.live())) == 0 }
+	agrees := func(t entity.Type) bool {
+		conflicts, _ := obstacles(t, append(n.live(), of))
+		return len(conflicts) == 0
+	}
 	for _, it := range n.items {
-		if it != of && it.isJudged() && provides(it.Type, s) && agrees(it.Type) {
+		if it != of && it.hasServices() && s.ProvidedBy(it.Type) && agrees(it.Type) {
 			need.Waiting = append(need.Waiting, it.key)
 		}
 	}

@@ -118,7 +118,7 @@ func (d *Document) readRecovery(name string) (_ []byte, onDisk digest, _ error) 
 		}
 	}
 	for _, n := range l.nodes {
-		if (n.data == nil) != (n.parent == nil) || n.data == nil && n.first != nil {
+		if (n.data == nil) != (n.Parent == nil) || n.data == nil && n.First != nil {
 			return nil, onDisk, errors.New("it does not fit the prefabs that the level places; restore those, or discard it")
 		}
 	}

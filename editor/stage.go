@@ -27,7 +27,7 @@ const transformID entity.ComponentID = 1
 func (s *stage) show(l *level, nodes []*node) {
 	for _, n := range nodes {
 		if n.data != nil && !n.staged.Alive() {
-			pose := transform.New(n.parent.staged.ID(), n.data.Local)
+			pose := transform.New(n.Parent.staged.ID(), n.data.Local)
 			pose.ID = transformID
 			var err error
 			if n.staged, err = s.world.Create(n.data.Name, pose); err != nil {
@@ -83,7 +83,7 @@ func (s *stage) restart(l *level, n *node) {
 		}
 	}
 	s.pose(n) // again, in case it was not active before
-	for child := n.first; child != nil; child = child.next {
+	for child := n.First; child != nil; child = child.Next {
 		if transform.Parent(child.staged) == e {
 			s.pose(child) // deactivating their parent let go of them
 		}
@@ -92,7 +92,7 @@ func (s *stage) restart(l *level, n *node) {
 
 func (s *stage) pose(n *node) {
 	if h, ok := transform.Bus.FirstAt(s.world, n.staged.ID()); ok && n.data != nil {
-		if parent := n.parent.staged.ID(); h.ParentID() != parent {
+		if parent := n.Parent.staged.ID(); h.ParentID() != parent {
 			_ = h.SetParentRelative(parent) // the ancestors are in place, so there is no cycle
 		}
 		h.SetLocal(n.data.Local)
@@ -204,14 +204,11 @@ func (n *node) stagedItem(id entity.ComponentID) *item {
 
 func (s *stage) guard(c *debugdraw.Canvas, n *node, id entity.ComponentID, draw func(*debugdraw.Canvas)) {
 	count := len(c.Figures)
-	defer func() {
-		if value := recover(); value != nil {
-			c.Figures = c.Figures[:count]
-			if err := fmt.Errorf("drawing: %w", entity.Recovered(value)); n.fail(id, err) {
-				s.world.Logger().Error("a component failed in edit mode", "entity", n.data.Name, "error", err)
-			}
-		}
-	}()
 	c.Begin(n.staged, n.world)
-	draw(c)
+	if err := entity.Catch(func() { draw(c) }); err != nil {
+		c.Figures = c.Figures[:count]
+		if err = fmt.Errorf("drawing: %w", err); n.fail(id, err) {
+			s.world.Logger().Error("a component failed in edit mode", "entity", n.data.Name, "error", err)
+		}
+	}
 }

@@ -105,8 +105,7 @@ func (x *restore) sortSystems() error {
 	for i, s := range x.systems {
 		parts[i] = s.part
 		for _, later := range x.systems[i+1:] {
-			provided := func(key string) bool { return slices.Contains(later.part.info.services.provides, key) }
-			ordered = ordered && !slices.ContainsFunc(s.part.info.services.needs, provided)
+			ordered = ordered && s.part.info.awaits(later.part.info) == ""
 		}
 	}
 	if err := sortParts(parts, outside); err != nil {

@@ -108,9 +108,9 @@ func (w *World) StopSystems(types ...Type) error {
 		}
 	}
 	for _, t := range staying {
-		for _, key := range t.services.requires {
-			provides := func(other *typeInfo) bool { return slices.Contains(other.services.provides, key) }
-			if slices.ContainsFunc(w.systemTypes(), provides) && !slices.ContainsFunc(staying, provides) {
+		outside := t.missing(w.systemTypes()) // the main world provides those
+		for _, key := range t.missing(staying) {
+			if !slices.Contains(outside, key) {
 				return fmt.Errorf("%w: system component %s still requires %s; stop it first", ErrMissingService, withGem(t.self, w.registry.Gem(t.self)), t.spelling(key))
 			}
 		}

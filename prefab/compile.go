@@ -171,7 +171,7 @@ func (x *export) failComposition(d *draft, err error, when string) {
 		p.Position = d.positionOf(unmet.Types[0])
 		// The advice would be to add an editor component that is there already.
 		twin := slices.IndexFunc(d.stored, func(c entity.Component) bool {
-			return c.Type.Descriptor().Kind == entity.Editor && slices.ContainsFunc(c.Type.Descriptor().Provides, unmet.Service.Is)
+			return c.Type.Descriptor().Kind == entity.Editor && unmet.Service.ProvidedBy(c.Type)
 		})
 		if twin >= 0 && errors.Is(err, entity.ErrMissingService) {
 			name := d.stored[twin].Type.Name()

@@ -144,7 +144,7 @@ func TestRepeatedStalePatchesAreLoggedOnceAndNameTheirEntity(t *testing.T) {
 	}
 }
 
-func TestCheckAlsoJudgesServicesInTheEditor(t *testing.T) {
+func TestCheckAlsoChecksServicesInTheEditor(t *testing.T) {
 	library, log := oneEntity(`{"$type": "Gizmo"}`).library(t, gizmoType)
 	want := `a:3:1: entity "Turret": Gizmo requires TeamService, which nothing on it provides (in the editor); add Team (Gem Test)`
 	if got := library.Check("a").Error(); got != want || log.Len() > 0 {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/geom"
+	"github.com/facet-engine/facet/internal/tree"
 )
 
 // World returns an entity's pose in the world, active or not. It is the
@@ -41,7 +42,7 @@ func Descendants(e entity.Entity) []entity.Entity {
 
 func appendChildren(found []entity.Entity, e entity.Entity) []entity.Entity {
 	if n := nodeOf(e); n != nil {
-		for child := n.last; child != nil; child = child.previous {
+		for child := n.Last; child != nil; child = child.Previous {
 			if child.active() {
 				found = append(found, e.World().Entity(child.id))
 			}
@@ -56,13 +57,15 @@ func Tree(e entity.Entity) []entity.Entity {
 	if !e.Alive() {
 		return nil
 	}
-	tree := []entity.Entity{e}
-	if root := nodeOf(e); root != nil {
-		for n := root.following(root); n != nil; n = n.following(root) {
-			tree = append(tree, e.World().Entity(n.id))
-		}
+	root := nodeOf(e)
+	if root == nil {
+		return []entity.Entity{e}
 	}
-	return tree
+	var found []entity.Entity
+	for n := range tree.All(root) {
+		found = append(found, e.World().Entity(n.id))
+	}
+	return found
 }
 
 // ActivateTree activates the entities of [Tree], parents first. If one fails,

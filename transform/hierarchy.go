@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/facet-engine/facet/entity"
+	"github.com/facet-engine/facet/internal/tree"
 	"github.com/facet-engine/facet/problem"
 )
 
@@ -40,7 +41,7 @@ func (h *hierarchy) Load(from *savedHierarchy) {
 	h.shuffled = true
 	var moved []*node
 	for _, n := range h.nodes { // settle sorts each list, so map order has no effect
-		if t := n.transform; t != nil && (n.parent == nil && t.Parent() != 0 || n.parent != nil && n.parent.id != t.Parent()) {
+		if t := n.transform; t != nil && (n.Parent == nil && t.Parent() != 0 || n.Parent != nil && n.Parent.id != t.Parent()) {
 			moved = append(moved, n)
 		}
 	}
@@ -62,12 +63,10 @@ func (h *hierarchy) Restored(*savedHierarchy) problem.List {
 
 // A node is an entity that has had a parent or a child.
 type node struct {
-	hierarchy      *hierarchy
-	id             entity.ID
-	transform      *Component // nil unless the entity has an initialised one
-	parent         *node
-	first, last    *node // children, oldest link first
-	previous, next *node // siblings
+	hierarchy        *hierarchy
+	id               entity.ID
+	transform        *Component // nil unless the entity has an initialised one
+	tree.Links[node]            // the oldest child comes first
 }
 
 func (n *node) active() bool { return n.transform != nil && n.transform.active }
@@ -96,7 +95,7 @@ func (h *hierarchy) join(t *Component) {
 }
 
 func (h *hierarchy) prune(n *node) {
-	if n.transform == nil && n.first == nil {
+	if n.transform == nil && n.First == nil {
 		delete(h.nodes, n.id)
 	}
 }
@@ -115,43 +114,21 @@ func (h *hierarchy) link(n *node, parent entity.ID) {
 	} else {
 		h.shuffled = true
 	}
-	p.adopt(n)
+	tree.Insert(n, p, nil)
 }
 
 func (n *node) lastLinkOrder() uint64 {
-	if n.last == nil {
+	if n.Last == nil {
 		return 0
 	}
-	return n.last.transform.LinkOrder
-}
-
-func (n *node) adopt(child *node) {
-	child.parent, child.previous, child.next = n, n.last, nil
-	if n.last == nil {
-		n.first = child
-	} else {
-		n.last.next = child
-	}
-	n.last = child
+	return n.Last.transform.LinkOrder
 }
 
 func (h *hierarchy) unlink(n *node) {
-	parent := n.parent
-	if parent == nil {
-		return
+	if parent := n.Parent; parent != nil {
+		tree.Remove(n)
+		h.prune(parent)
 	}
-	if n.previous == nil {
-		parent.first = n.next
-	} else {
-		n.previous.next = n.next
-	}
-	if n.next == nil {
-		parent.last = n.previous
-	} else {
-		n.next.previous = n.previous
-	}
-	n.parent, n.previous, n.next = nil, nil, nil
-	h.prune(parent)
 }
 
 // settle puts children back in their saved order after a restore.
@@ -162,40 +139,13 @@ func (h *hierarchy) settle() {
 	h.shuffled = false
 	var children []*node
 	for _, n := range h.nodes { // each list is sorted alone, so map order has no effect
-		children = children[:0]
-		for child := n.first; child != nil; child = child.next {
-			children = append(children, child)
-		}
+		children = slices.AppendSeq(children[:0], tree.Children(n))
 		slices.SortStableFunc(children, func(a, b *node) int { return cmp.Compare(a.transform.LinkOrder, b.transform.LinkOrder) })
-		n.first, n.last = nil, nil
 		for _, child := range children {
-			n.adopt(child)
+			tree.Remove(child)
+			tree.Insert(child, n, nil)
 		}
 	}
-}
-
-// isAncestorOf climbs from other, which may be nil. It gives up after as many
-// steps as n has descendants, so that building a deep chain is not quadratic.
-func (n *node) isAncestorOf(other *node) bool {
-	for below := n; other != nil && below != nil; other, below = other.parent, below.following(n) {
-		if other == n {
-			return true
-		}
-	}
-	return false
-}
-
-// following returns the node after n in root's subtree, depth first, or nil.
-func (n *node) following(root *node) *node {
-	if n.first != nil {
-		return n.first
-	}
-	for ; n != root; n = n.parent {
-		if n.next != nil {
-			return n.next
-		}
-	}
-	return nil
 }
 
 // propagate moves the descendants of a node that has moved. It keeps a stack,
@@ -207,10 +157,10 @@ func (h *hierarchy) propagate(moved *node) {
 		top := len(h.pending) - 1
 		n := h.pending[top]
 		h.pending[top], h.pending = nil, h.pending[:top]
-		if !n.active() || n.parent == nil || !n.parent.active() {
+		if !n.active() || n.Parent == nil || !n.Parent.active() {
 			continue
 		}
-		t, parent := n.transform, n.parent.transform
+		t, parent := n.transform, n.Parent.transform
 		if t.Independent {
 			t.deriveLocal(parent)
 			continue
@@ -222,7 +172,7 @@ func (h *hierarchy) propagate(moved *node) {
 }
 
 func (h *hierarchy) pushChildren(n *node) {
-	for child := n.last; child != nil; child = child.previous {
+	for child := n.Last; child != nil; child = child.Previous {
 		h.pending = append(h.pending, child)
 	}
 }

@@ -10,7 +10,7 @@ import (
 // Local returns the pose relative to the parent. Before Init it is the one that
 // the properties give.
 func (t *Component) Local() geom.Transform {
-	if t.node != nil && t.node.parent != nil {
+	if t.node != nil && t.node.Parent != nil {
 		return t.state.Local
 	}
 	return t.World()

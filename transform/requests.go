@@ -185,7 +185,7 @@ func (t *Component) worldChanged() {
 	}
 	if parent := t.activeParent(); parent != nil {
 		t.deriveLocal(parent)
-	} else if t.node.parent != nil {
+	} else if t.node.Parent != nil {
 		t.state.Local = t.state.World
 	}
 	t.changed()
@@ -194,7 +194,7 @@ func (t *Component) worldChanged() {
 // changed tells of a new pose, and moves the descendants.
 func (t *Component) changed() {
 	t.notify()
-	if n := t.node; n != nil && n.first != nil {
+	if n := t.node; n != nil && n.First != nil {
 		n.hierarchy.propagate(n)
 	}
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/geom"
+	"github.com/facet-engine/facet/internal/tree"
 )
 
 // Service is what the transform provides, for other components to require.
@@ -113,7 +114,7 @@ func (t *Component) Init(ctx entity.Context) error {
 }
 
 func (t *Component) checkParent(parent entity.ID) error {
-	if n := t.node; parent == n.id || n.isAncestorOf(n.hierarchy.nodes[parent]) {
+	if n := t.node; parent == n.id || tree.Contains(n, n.hierarchy.nodes[parent]) {
 		return fmt.Errorf("%q cannot be the parent of %q: %w", t.ctx.World().Entity(parent).Name(), t.ctx.Entity().Name(), ErrCycle)
 	}
 	return nil
@@ -192,10 +193,10 @@ func (t *Component) attach(keepWorld bool) {
 
 // activeParent returns nil unless the parent has an active transform.
 func (t *Component) activeParent() *Component {
-	if t.node == nil || t.node.parent == nil || !t.node.parent.active() {
+	if t.node == nil || t.node.Parent == nil || !t.node.Parent.active() {
 		return nil
 	}
-	return t.node.parent.transform
+	return t.node.Parent.transform
 }
 
 // activeChildren returns them oldest first.
@@ -203,7 +204,7 @@ func (t *Component) activeChildren() (children []*Component) {
 	if t.node == nil {
 		return nil
 	}
-	for n := t.node.first; n != nil; n = n.next {
+	for n := t.node.First; n != nil; n = n.Next {
 		if n.active() {
 			children = append(children, n.transform)
 		}

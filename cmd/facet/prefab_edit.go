@@ -164,9 +164,9 @@ func newPrefabOverridesCommand() *cobra.Command {
   failed      it cannot be applied for another reason
   superseded  a later one has the same path
   ignored     it has no path, or follows a malformed one
-  unjudged    it leads into a source that is not found, or a default that is unknown
+  unchecked   it leads into a source that is not found, or a default that is unknown
 
-It knows only the built-in types. facet check also judges those of the project.`,
+It knows only the built-in types. facet check also checks those of the project.`,
 		Example: `  facet prefab overrides Levels/Arena.prefab
   facet prefab overrides Levels/Arena.prefab --revert 3
   facet prefab overrides Levels/Arena.prefab --prune`,

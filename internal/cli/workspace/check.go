@@ -64,7 +64,7 @@ func isBrokenManifest(p *problem.Problem) bool {
 // mayBeOfMissingGem reports whether a problem is of something that a Gem could supply.
 func mayBeOfMissingGem(p *problem.Problem) bool {
 	return slices.Contains([]problem.Code{
-		prefabdoc.UnknownType, prefabdoc.MissingSource, prefabdoc.MissingAsset, prefabdoc.MissingService, check.MissingLevel, check.UnjudgedTypes,
+		prefabdoc.UnknownType, prefabdoc.MissingSource, prefabdoc.MissingAsset, prefabdoc.MissingService, check.MissingLevel, check.UncheckedTypes,
 	}, p.Code)
 }
 

@@ -57,7 +57,7 @@ func (l *Loader) set(source string, doc *jsondoc.Document, p jsondoc.Pointer, va
 	t := newTree(&l.types, doc.Root, &expansion{})
 	t.patcher.Root = t.root
 	isNew := doc.Root.Find(p) == nil
-	if err := t.prepare(p, false); errors.Is(err, errUnjudged) {
+	if err := t.prepare(p, false); errors.Is(err, errUnchecked) {
 		return errors.New("the file leaves that array out, and its default is unknown; set the whole array")
 	} else if err != nil && !errors.Is(err, errNoEffect) {
 		return withCure(err)

@@ -28,11 +28,11 @@ const (
 	Failed     Status = "failed"     // for any other reason
 	Superseded Status = "superseded" // a later one has the same path
 	Ignored    Status = "ignored"    // it has no path, or follows a malformed one
-	Unjudged   Status = "unjudged"   // it leads into a source that cannot be loaded, or a default that is unknown
+	Unchecked  Status = "unchecked"  // it leads into a source that cannot be loaded, or a default that is unknown
 )
 
-// errUnjudged ends a patch that can be neither applied nor faulted.
-var errUnjudged = errors.New("the patch cannot be judged")
+// errUnchecked ends a patch that can be neither applied nor faulted.
+var errUnchecked = errors.New("the patch cannot be checked")
 
 // A staleError names what a patch is for, and the source lacks.
 type staleError struct {
@@ -89,7 +89,7 @@ func (t *tree) patch(instance *jsondoc.Node, alias string, patches *jsondoc.Node
 		o := Override{Instance: alias, Index: i, Entry: entry}
 		switch path, _ := entry.Get("path").Str(); {
 		case absent:
-			o.Status = Unjudged
+			o.Status = Unchecked
 		case ended || path == "":
 			o.Status = Ignored
 		case last[path] != i:
@@ -118,8 +118,8 @@ func (t *tree) override(o *Override, following int) (ends bool) {
 	case err == nil:
 		o.Status = Applied
 		return false
-	case errors.Is(err, errUnjudged):
-		o.Status = Unjudged
+	case errors.Is(err, errUnchecked):
+		o.Status = Unchecked
 		return false
 	}
 	code, outcome, cure := FailedPatch, "is skipped", "correct it or remove it"

@@ -62,7 +62,7 @@ func TestEachPatchGetsItsStatus(t *testing.T) {
 		op("replace", gun+"X/Material/Name", `"a"`):                      prefabdoc.Applied,
 		op("remove", gun+"X/Material", ""):                               prefabdoc.Applied,
 		op("replace", gun+"T/Transform Data/Scale", "[1, 1, 1]"):         prefabdoc.Applied,
-		op("replace", gun+"X/Scale/0", "1"):                              prefabdoc.Unjudged,
+		op("replace", gun+"X/Scale/0", "1"):                              prefabdoc.Unchecked,
 		op("add", gun+"Z", `{"$type": "Turret"}`):                        prefabdoc.Applied,
 		op("add", "", "{}"):                                              prefabdoc.Ignored,
 		`{"op": "move", "from": "` + gun + `A", "path": "` + gun + `B"}`: prefabdoc.Applied,

@@ -32,7 +32,7 @@ func (t *tree) prepare(p jsondoc.Pointer, needed bool) error {
 			return &staleError{what: "instance", name: alias}
 		}
 		if n.Get(absentMember) != nil {
-			return errUnjudged
+			return errUnchecked
 		}
 	}
 	var what string
@@ -191,7 +191,7 @@ func (t *tree) prepareUnknown(n *jsondoc.Node, p jsondoc.Pointer, needed bool) e
 			case n.Kind() != jsondoc.Object:
 				return nil
 			case isIndex(step) && n.Len() == 0 || slices.ContainsFunc(p[i+1:], isIndex):
-				return errUnjudged // the rest of that array is unknown
+				return errUnchecked // the rest of that array is unknown
 			case i == len(p)-1 && !needed:
 				return nil
 			}

@@ -24,7 +24,7 @@ import (
 
 // The problems that only a check reports.
 const (
-	UnjudgedTypes        problem.Code = "unjudged_types"
+	UncheckedTypes       problem.Code = "unchecked_types"
 	MissingLevel         problem.Code = "missing_level"
 	HiddenLevels         problem.Code = "hidden_levels"
 	MisplacedType        problem.Code = "misplaced_type"
@@ -53,12 +53,12 @@ func Prefabs(fsys fs.FS, names []string, types *entity.Registry, foreign bool) p
 	_ = group.Wait() // no job fails
 
 	var problems problem.List
-	unjudged := map[string]bool{}
+	unchecked := map[string]bool{}
 	for _, p := range slices.Concat(found...) {
 		unknown, ok := errors.AsType[*prefabdoc.UnknownTypeError](p)
 		switch {
 		case ok && foreign && !likelySlip(unknown):
-			unjudged[unknown.Name] = true
+			unchecked[unknown.Name] = true
 			continue
 		case ok:
 			p.Message = unknown.Error() // without the entity, so that repeats are grouped
@@ -68,10 +68,10 @@ func Prefabs(fsys fs.FS, names []string, types *entity.Registry, foreign bool) p
 		}
 		problems = append(problems, p)
 	}
-	if len(unjudged) > 0 {
+	if len(unchecked) > 0 {
 		problems = append(problems, &problem.Problem{
-			Code: UnjudgedTypes, Severity: problem.Note,
-			Message: "the properties and services of types with no Go implementation were not checked: " + strings.Join(slices.Sorted(maps.Keys(unjudged)), ", "),
+			Code: UncheckedTypes, Severity: problem.Note,
+			Message: "the properties and services of types with no Go implementation were not checked: " + strings.Join(slices.Sorted(maps.Keys(unchecked)), ", "),
 		})
 	}
 	return problems

@@ -18,7 +18,7 @@ func TestUnknownTypesAreOneNoteOnlyWhereCppIsExpected(t *testing.T) {
 	}
 	for foreign, want := range map[bool]string{
 		true: `a:1:102: warning: unknown component type "Transform"; did you mean "TransformComponent"? [unknown_type]
-note: the properties and services of types with no Go implementation were not checked: EditorLookAtComponent, Mesh [unjudged_types]
+note: the properties and services of types with no Go implementation were not checked: EditorLookAtComponent, Mesh [unchecked_types]
 `,
 		false: `a:1:47: warning: unknown component type "Mesh"; enable the Gem that defines it and list it in that module's Components, or remove the component [unknown_type]
     also at b:1:47
@@ -38,7 +38,7 @@ func (*service) Activate(entity.Context) error { panic("activated") }
 
 func TestACppTypeWithACloseNameIsNoSlip(t *testing.T) {
 	for name, want := range map[string]problem.Code{
-		"EditorBlockComponent": check.UnjudgedTypes, "EditorRockComponent": check.UnjudgedTypes, "UiTransformComponent": check.UnjudgedTypes,
+		"EditorBlockComponent": check.UncheckedTypes, "EditorRockComponent": check.UncheckedTypes, "UiTransformComponent": check.UncheckedTypes,
 		"EditorLcokComponent": "unknown_type", "EdtiorLockComponent": "unknown_type", "transfromComponent": "unknown_type",
 	} {
 		files := fstest.MapFS{"a": {Data: []byte(`{"ContainerEntity": {"Components": [{"$type": "` + name + `"}]}}`)}}

@@ -103,7 +103,7 @@ func blameElsewhere(problems problem.List, others []entity.Type, where string) {
 		if !ok || !errors.Is(unmet, entity.ErrMissingService) {
 			continue
 		}
-		if i := slices.IndexFunc(others, func(t entity.Type) bool { return slices.ContainsFunc(t.Descriptor().Provides, unmet.Service.Is) }); i >= 0 {
+		if i := slices.IndexFunc(others, unmet.Service.ProvidedBy); i >= 0 {
 			p.Cure = fmt.Sprintf("its provider, %s, exists %s, so start one beside %s, or drop the requirement", others[i].Name(), where, unmet.Types[0].Name())
 		}
 	}
