@@ -25,6 +25,8 @@ const (
 	outline = `all("[role=treeitem]").sort((a, b) => a.offsetTop - b.offsetTop).map((r) => r.ariaLevel + r.querySelector(".name").textContent)`
 )
 
+func TestMain(m *testing.M) { webtest.Main(m) }
+
 // field returns the selector of a control of the inspector.
 func field(label string) string { return fmt.Sprintf(`#inspector [aria-label=%q]`, label) }
 
@@ -235,7 +237,7 @@ func TestTheOutlinerAndViewportEditEntities(t *testing.T) {
 
 	// Panning takes the bot along with the pointer, and zooming out makes it a smaller target.
 	b.Click(`[aria-label="Frame selection"]`, "")
-	b.Pan(x, y, -150)
+	b.Mouse("right").Drag(x, y, x-150, y)
 	b.Do(chromedp.MouseClickXY(x, y+40))
 	b.Wait(`state.selection.size === 0`)
 	b.Do(chromedp.MouseClickXY(x-150, y+40))

@@ -24,6 +24,8 @@ import (
 	"github.com/facet-engine/facet/transform"
 )
 
+func TestMain(m *testing.M) { webtest.Main(m) }
+
 // A lamp is lit while W is down. Its charge is not a number.
 type lamp struct {
 	Faulty bool

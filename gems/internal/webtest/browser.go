@@ -4,14 +4,14 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"os"
-	"os/exec"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
-	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 )
 
@@ -29,22 +29,15 @@ type Browser struct {
 // test or, in CI, fails it.
 func Open(t testing.TB, url string) *Browser {
 	t.Helper()
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(findChromium(t)),
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.Flag("use-angle", "swiftshader"), chromedp.StartTimeout(patience))
-	for _, flag := range []string{
-		"enable-unsafe-swiftshader", "disable-background-networking", "disable-component-update", "disable-sync", "disable-quic", "no-first-run",
-		"disable-gpu-compositing", "disable-gpu-rasterization", "disable-accelerated-2d-canvas", // an emulated GPU is the slow way to do these
-	} {
-		options = append(options, chromedp.Flag(flag, true))
-	}
-	allocator, stop := chromedp.NewExecAllocator(context.Background(), options...)
-	ctx, closeTab := chromedp.NewContext(allocator)
+	ctx, closeTab := chromedp.NewContext(chromium(t))
 	var listening sync.WaitGroup
 	t.Cleanup(func() {
 		closeTab()
-		stop()
 		listening.Wait()
 	})
+	if err := chromedp.Do(ctx); err != nil { // the tab lasts as long as the context of its first use
+		t.Fatal(err)
+	}
 	console := chromedp.Console(ctx)
 	listening.Go(func() {
 		for m, err := range console {
@@ -59,22 +52,22 @@ func Open(t testing.TB, url string) *Browser {
 	})
 	b := &Browser{t, ctx}
 	b.Do(chromedp.EmulateViewport(1280, 800, chromedp.EmulateScale(0.5))) // few pixels, as they are drawn in software
+	// Tests run side by side, and each tab must act as the one with the keyboard.
+	call(b, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
 	b.Visit(url)
 	return b
 }
 
-func findChromium(t testing.TB) string {
-	t.Helper()
-	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
-		if path, err := exec.LookPath(name); err == nil {
-			return path
-		}
+// call sends one command of the DevTools protocol.
+func call[P, R any](b *Browser, command cdp.Command[P, R], params P) R {
+	b.t.Helper()
+	ctx, cancel := context.WithTimeout(b.ctx, patience)
+	defer cancel()
+	result, err := chromedp.Call(ctx, command, params)
+	if err != nil {
+		b.t.Fatal(err)
 	}
-	if os.Getenv("CI") != "" {
-		t.Fatal("Chromium is not on PATH, and CI must run the browser tests")
-	}
-	t.Skip("Chromium is not on PATH; install it to run the browser tests")
-	return ""
+	return result
 }
 
 // Do runs actions.
@@ -114,13 +107,18 @@ func (b *Browser) Eval(expression string) string {
 // Expect waits for an expression to have a value.
 func (b *Browser) Expect(expression, want string) {
 	b.t.Helper()
+	b.await(expression, strconv.Quote(want), func(got string) bool { return got == want })
+}
+
+func (b *Browser) await(expression, want string, accept func(string) bool) {
+	b.t.Helper()
 	for deadline := time.Now().Add(patience / 3); ; time.Sleep(15 * time.Millisecond) {
 		got := b.Eval(expression)
-		if got == want {
+		if accept(got) {
 			return
 		}
 		if time.Now().After(deadline) {
-			b.t.Fatalf("%s is %q, want %q; the page says:\n%s", expression, got, want, b.Eval(`document.body.innerText.replace(/\s+/g, " ").slice(-1500)`))
+			b.t.Fatalf("%s is %q, want %s; the page says:\n%s", expression, got, want, b.Eval(`document.body.innerText.replace(/\s+/g, " ").slice(-1500)`))
 		}
 	}
 }
@@ -135,85 +133,23 @@ func (b *Browser) Wait(expression string) {
 // text, and returns its centre once nothing covers it.
 func (b *Browser) Place(selector, text string) (x, y float64) {
 	b.t.Helper()
-	b.Wait(fmt.Sprintf(`await (async () => {
+	return b.Point(fmt.Sprintf(`await (async () => {
 		await new Promise(requestAnimationFrame); // the page lays out a change just before it paints
 		const element = all(%q).find((e) => e.textContent.includes(%q) && !e.disabled);
 		if (!element) return false;
 		element.scrollIntoView({block: "nearest"});
 		const box = element.getBoundingClientRect();
-		window.placed = [box.x + box.width / 2, box.y + box.height / 2];
-		return element.contains(document.elementFromPoint(...placed));
+		const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
+		return element.contains(document.elementFromPoint(x, y)) && {x, y};
 	})()`, selector, text))
-	var at [2]float64
-	if err := json.Unmarshal([]byte(b.Eval("JSON.stringify(placed)")), &at); err != nil {
-		b.t.Fatal(err)
-	}
-	return at[0], at[1]
 }
 
-// Click clicks on what [Browser.Place] finds.
-func (b *Browser) Click(selector, text string) {
+// Point waits for an expression to give an object, and returns its x and y.
+func (b *Browser) Point(expression string) (x, y float64) {
 	b.t.Helper()
-	b.Do(chromedp.MouseClickXY(b.Place(selector, text)))
-}
-
-// Type types keys. A last carriage return is Enter.
-func (b *Browser) Type(keys string) {
-	b.t.Helper()
-	keys, enter := strings.CutSuffix(keys, "\r")
-	b.Do(chromedp.KeyEvent(keys))
-	if enter { // as one event, so that the page can cancel its character as with a real key
-		b.press(input.DispatchKeyEventParams{Type: input.DispatchKeyEventTypeKeyDown, Key: "Enter", Code: "Enter", Text: "\r", WindowsVirtualKeyCode: 13})
-	}
-}
-
-// Shortcut presses a key with Ctrl.
-func (b *Browser) Shortcut(key string) {
-	b.t.Helper()
-	b.Do(chromedp.KeyEvent(key, chromedp.KeyModifiers(chromedp.ModifierCtrl)))
-}
-
-// Fill replaces the text of a field, and presses Enter.
-func (b *Browser) Fill(selector, text string) {
-	b.t.Helper()
-	b.Click(selector, "")
-	b.Shortcut("a")
-	b.Type(text + "\r")
-}
-
-// Hold presses a letter's key and leaves it down.
-func (b *Browser) Hold(letter string) {
-	b.t.Helper()
-	b.press(input.DispatchKeyEventParams{Type: input.DispatchKeyEventTypeRawKeyDown, Key: letter, Code: "Key" + strings.ToUpper(letter)})
-}
-
-func (b *Browser) press(key input.DispatchKeyEventParams) {
-	b.t.Helper()
-	if _, err := chromedp.Call(b.ctx, input.DispatchKeyEvent, key); err != nil {
-		b.t.Fatal(err)
-	}
-}
-
-// Pan drags sideways with the right button.
-func (b *Browser) Pan(x, y, dx float64) {
-	b.t.Helper()
-	right := func(kind input.DispatchMouseEventType, x float64) input.DispatchMouseEventParams {
-		return input.DispatchMouseEventParams{Type: kind, X: x, Y: y, Button: input.MouseButtonRight, ClickCount: 1}
-	}
-	b.mouse(right(input.DispatchMouseEventTypeMousePressed, x))
-	b.mouse(right(input.DispatchMouseEventTypeMouseMoved, x+dx))
-	b.mouse(right(input.DispatchMouseEventTypeMouseReleased, x+dx))
-}
-
-// Wheel turns the wheel over a point.
-func (b *Browser) Wheel(x, y, pixels float64) {
-	b.t.Helper()
-	b.mouse(input.DispatchMouseEventParams{Type: input.DispatchMouseEventTypeMouseWheel, X: x, Y: y, DeltaX: 1, DeltaY: pixels}) // a delta of 0 would not be sent, and both are required
-}
-
-func (b *Browser) mouse(event input.DispatchMouseEventParams) {
-	b.t.Helper()
-	if _, err := chromedp.Call(b.ctx, input.DispatchMouseEvent, event); err != nil {
-		b.t.Fatal(err)
-	}
+	var at struct{ X, Y float64 }
+	b.await("JSON.stringify("+expression+")", "a point", func(got string) bool {
+		return strings.HasPrefix(got, "{") && json.Unmarshal([]byte(got), &at) == nil
+	})
+	return at.X, at.Y
 }
