@@ -18,20 +18,28 @@ const population = 100_000
 // measure times pass, which does the given count of operations, once it has
 // reached a steady state. It returns how many times pass ran in all.
 func measure(b *testing.B, operations int, pass func()) (passes int) {
+	return measureAfter(b, operations, func() {}, pass)
+}
+
+// measureAfter is measure with a step before each pass, which counts only towards ns/op.
+func measureAfter(b *testing.B, operations int, prepare, pass func()) (passes int) {
 	const warmUps = 2
 	for range warmUps {
+		prepare()
 		pass()
 	}
 	runtime.GC()
 	b.ReportAllocs()
-	fastest := time.Duration(math.MaxInt64)
+	fastest, total := time.Duration(math.MaxInt64), time.Duration(0)
 	for b.Loop() {
+		prepare()
 		start := time.Now()
 		pass()
-		fastest = min(fastest, time.Since(start))
+		took := time.Since(start)
+		fastest, total = min(fastest, took), total+took
 	}
 	b.ReportMetric(float64(fastest), "fastest-ns/op")
-	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N)/float64(operations), "ns/entity")
+	b.ReportMetric(float64(total)/float64(b.N)/float64(operations), "ns/entity")
 	return warmUps + b.N
 }
 

@@ -1,7 +1,6 @@
 package bench
 
 import (
-	"errors"
 	"fmt"
 	"testing"
 
@@ -88,15 +87,11 @@ func thinned(b *testing.B, w *entity.World, n int) []entity.ID {
 	return ids[:n]
 }
 
-// changed has had a component added to each entity, which takes it out of its chunk.
+// changed has had a component added to each entity.
 func changed(b *testing.B, w *entity.World, n int) []entity.ID {
-	ids, mark := clean(b, w, n), entity.DefineData(marker{}, named("Marker")).New()
-	for _, id := range ids {
-		e := w.Entity(id)
-		e.Deactivate()
-		if err := errors.Join(e.Add(mark), e.Activate()); err != nil {
-			b.Fatal(err)
-		}
+	ids := clean(b, w, n)
+	if err := entity.DefineData(marker{}, named("Marker")).AddAll(entity.NewQuery1(w, positionType), marker{}); err != nil {
+		b.Fatal(err)
 	}
 	return ids
 }

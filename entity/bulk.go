@@ -67,31 +67,14 @@ func (q *query) DestroyAll() {
 	w.refuseWorkers()
 	var c store.Cursor
 	for q.begin(&c); c.NextRun(); {
-		from, to := c.From, c.To
-		if c.To = from + w.destroyRun(store.Cells[ID](c.Chunk.IDs(), from, to)); c.To > from {
-			w.store.RemoveRun(&c)
+		if c.Chunk.Marked || w.loops > 0 || w.listeners > 0 || w.verbose {
+			c.To = c.From + 1 // its code may change the others
+			w.Entity(*store.Cell[ID](c.Chunk.IDs(), c.From)).Destroy()
 		} else {
-			c.To++
-			w.Entity(*store.Cell[ID](c.Chunk.IDs(), uint16(from))).Destroy()
+			w.count -= c.To - c.From
+			w.store.RemoveRun(&c)
 		}
 	}
-}
-
-// destroyRun ends the records of as many of the first entities as need no call.
-func (w *World) destroyRun(ids []ID) (n int) {
-	if w.loops > 0 || w.listeners > 0 || w.verbose || w.editing {
-		return 0
-	}
-	for _, id := range ids {
-		r := w.records.at(id.index())
-		if c := r.composition; r.flags != 0 || !c.inert || c.transient {
-			break
-		}
-		r.composition, r.name, r.state = nil, nil, Destroyed
-		n++
-	}
-	w.count -= n
-	return n
 }
 
 // AddAll is [TypeOf.Add] for the entities that a query would visit now and that
@@ -118,38 +101,57 @@ func (q *query) changeAll(t *typeInfo, value pointer) error {
 		narrowed.selection.Without, edgeFrom = append(narrowed.selection.Without, &t.stored), w.adding
 	}
 
-	var c store.Cursor
-	var step *edge
-	var from *composition
-	plain := true
-	for narrowed.begin(&c); c.NextRun(); {
-		for _, id := range store.Cells[ID](c.Chunk.IDs(), c.From, c.To) {
-			r := w.records.at(id.index())
-			if r.composition != from {
-				from, step = r.composition, edgeFrom(r.composition, t)
-				if err := w.Entity(id).refusal(step, true); err != nil {
-					return err
-				}
-				plain = plain && step.plain
-			}
-			plain = plain && r.flags&(busy|pendingBits) == 0
+	if !q.alwaysPlain(t) {
+		switch plain, err := narrowed.checkAll(edgeFrom, t); {
+		case err != nil:
+			return err
+		case !plain:
+			return narrowed.changeEach(t, value)
 		}
 	}
-	if !plain {
-		return narrowed.changeEach(t, value)
-	}
-	c, from = store.Cursor{}, nil
+	var c store.Cursor
+	var from, to *composition
 	for narrowed.begin(&c); c.NextRun(); {
 		for _, id := range store.Cells[ID](c.Chunk.IDs(), c.From, c.To) {
 			r := w.records.at(id.index())
 			if r.composition != from {
-				from, step = r.composition, edgeFrom(r.composition, t)
+				from, to = r.composition, edgeFrom(r.composition, t).to
 			}
-			r.composition = step.to
+			r.composition = to
 		}
 		w.store.SetRun(&c, &t.stored, value)
 	}
 	return nil
+}
+
+// alwaysPlain reports whether any entity of the query could gain or lose type t with
+// no refusal and no call, so that none need be checked.
+func (q *query) alwaysPlain(t *typeInfo) bool {
+	d, w := &t.descriptor, q.world
+	held := q.selection.With[0].Owner.(Type).info()
+	return t.err == nil && t.inert() && d.Kind == Standard && !d.Transient && len(d.Provides)+len(d.Requires)+len(d.Incompatible) == 0 &&
+		!held.descriptor.Kind.singleton() && w.transitions == 0 && w.largest < MaxComponents
+}
+
+// checkAll returns the first refusal, or else whether each edge is plain and can be taken now.
+func (q *query) checkAll(edgeFrom func(*composition, *typeInfo) *edge, t *typeInfo) (plain bool, err error) {
+	var c store.Cursor
+	var from *composition
+	plain = true
+	for q.begin(&c); c.NextRun(); {
+		for _, id := range store.Cells[ID](c.Chunk.IDs(), c.From, c.To) {
+			r := q.world.records.at(id.index())
+			if plain = plain && r.flags&(busy|pendingBits) == 0; r.composition == from {
+				continue
+			}
+			step := edgeFrom(r.composition, t)
+			if err := q.world.Entity(id).refusal(step, true); err != nil {
+				return false, err
+			}
+			from, plain = r.composition, plain && step.plain
+		}
+	}
+	return plain, nil
 }
 
 // changeEach lists the entities first, because their code may change others.

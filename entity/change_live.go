@@ -22,6 +22,7 @@ func (e Entity) take(r *record, step *edge, values []pointer) error {
 	if len(step.restarted) > 0 || slices.ContainsFunc(values[:len(step.to.parts)], func(v pointer) bool { return v != nil }) {
 		before = w.valuesThatGo(e.id, from, step.to) // a component may fail
 	}
+	w.mark(e.id)
 	postponed := r.pending() // until a loop ends
 	w.begin(r)
 	r.setPending(postponed)

@@ -72,7 +72,7 @@ func (w *World) appendSavedSystems(to []ID) []ID {
 
 // record returns nil unless the checkpoint has an entity with the given index.
 func (c *Checkpoint) record(index uint32) *record {
-	if int(index) >= len(c.records) || c.records[index].state == Destroyed || c.records[index].composition.transient {
+	if int(index) >= len(c.records) || c.rows.IDs.Slots[index].Place == 0 || c.records[index].composition.transient {
 		return nil
 	}
 	return &c.records[index]

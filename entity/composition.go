@@ -214,7 +214,7 @@ func (t *entities) own(c *composition) *composition {
 	}
 	copied := *c
 	copied.layout, copied.adds, copied.removes = nil, nil, nil
-	t.compositions[c.key] = &copied
+	t.compositions[c.key], t.largest = &copied, max(t.largest, len(c.parts))
 	t.transients = t.transients || slices.ContainsFunc(c.parts, func(p part) bool { return p.info.descriptor.Transient })
 	return &copied
 }

@@ -70,15 +70,15 @@ type reference struct {
 
 // place returns zero if the entity is destroyed.
 func (e Entity) place() store.Place {
-	w := e.world
-	if w == nil {
+	if e.world == nil || e.epoch != e.world.epoch && e.outdated() {
 		return 0
 	}
-	at := w.store.Find(uint64(e.id))
-	if e.epoch != w.epoch && at != 0 && e.epoch != w.records.at(e.id.index()).epoch {
-		return 0
-	}
-	return at
+	return e.world.store.Find(uint64(e.id))
+}
+
+// outdated reports whether the entity's index has been used in a later epoch.
+func (e Entity) outdated() bool {
+	return uint32(e.id) > e.world.records.last || e.epoch != e.world.records.at(uint32(e.id)).epoch
 }
 
 // record returns nil if the entity is destroyed.
@@ -158,8 +158,10 @@ func (e Entity) Has(t Type) bool { return e.first(&t.info().stored) != nil }
 
 // first returns the entity's first component of a type, or nil.
 func (e Entity) first(t *store.Type) pointer {
-	if at := e.place(); at != 0 {
-		return e.world.store.First(at, t)
+	// This is place spelt out: with no call left, a lookup takes a third less.
+	if e.world == nil || e.epoch != e.world.epoch && e.outdated() {
+		return nil
 	}
-	return nil
+	at := e.world.store.Find(uint64(e.id))
+	return e.world.store.Column(at, t).Shown(at)
 }

@@ -83,6 +83,7 @@ func (e Entity) request(wanted transition) error {
 
 func (w *World) request(id ID, r *record, wanted transition) error {
 	w.refuseWorkers()
+	w.mark(id)
 	tooDeep := w.transitions >= maxNesting
 	switch {
 	case r.flags&busy != 0:

@@ -35,12 +35,12 @@ var (
 
 	// StateBus tells of each change of one entity's [State].
 	StateBus = NewBus[func(e Entity, from, to State)]("State").WithHooks(
-		func(w *World, id ID, _ func(Entity, State, State)) { w.record(id).flags |= watched }, nil,
+		func(w *World, id ID, _ func(Entity, State, State)) { w.flag(id, watched) }, nil,
 	)
 )
 
 func replay(w *World, id ID, handler func(Entity, Event)) {
-	w.record(id).flags |= watched
+	w.flag(id, watched)
 	e := w.Entity(id)
 	if e.State() > Initializing {
 		handler(e, EventInitialized)

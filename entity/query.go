@@ -44,9 +44,10 @@ func (q *query) begin(c *store.Cursor) { c.Begin(&q.selection, q.world.activatio
 // Len returns the number of entities that the query would visit now.
 func (q *query) Len() (n int) {
 	var c store.Cursor
-	q.begin(&c)
-	for rows := c.NextRows(); rows != nil; rows = c.NextRows() {
-		n += len(rows)
+	for q.begin(&c); c.Next(); {
+		for row := c.From; row < c.To; row += 64 {
+			n += bits.OnesCount64(c.Word(row))
+		}
 	}
 	return n
 }

@@ -2,6 +2,7 @@ package entity
 
 import (
 	"iter"
+	"math/bits"
 
 	"github.com/facet-engine/facet/entity/internal/store"
 )
@@ -24,18 +25,20 @@ func NewQuery1[A any](w *World, a *TypeOf[A], filters ...Filter) *Query1[A] {
 // was activated after the loop began. A row is valid until the world is next flushed.
 func (q *Query1[A]) All() iter.Seq[Row1[A]] {
 	return func(yield func(Row1[A]) bool) {
-		var cursor store.Cursor
-		q.begin(&cursor)
-		for w, rows := q.world, cursor.NextRows(); rows != nil; rows = cursor.NextRows() {
-			ids, seen := cursor.Chunk.IDs(), w.store.Changes
-			a := cursor.Columns[0]
-			for _, i := range rows {
-				if !yield(Row1[A]{row{w, store.Cell[ID](ids, i)}, store.Cell[A](a, i)}) {
-					return
-				}
-				if w.store.Changes != seen {
-					cursor.To = int(i) + 1
-					break
+		var at store.Cursor
+		w := q.world
+		for q.begin(&at); at.Next(); {
+			for first, seen := at.From, w.store.Changes; first < at.To; first += 64 {
+				ids, a := store.Cell[ID](at.Chunk.IDs(), first), store.Cell[A](at.Columns[0], first)
+				for word := at.Word(first); word != 0; word &= word - 1 {
+					i := bits.TrailingZeros64(word)
+					if !yield(Row1[A]{row{w, store.After(ids, i)}, store.After(a, i)}) {
+						return
+					}
+					if w.store.Changes != seen {
+						at.To = first + bits.Len64(word^(word-1))
+						break
+					}
 				}
 			}
 		}
@@ -108,18 +111,20 @@ func NewQuery2[A, B any](w *World, a *TypeOf[A], b *TypeOf[B], filters ...Filter
 // All visits the entities one by one; see [Query1.All].
 func (q *Query2[A, B]) All() iter.Seq[Row2[A, B]] {
 	return func(yield func(Row2[A, B]) bool) {
-		var cursor store.Cursor
-		q.begin(&cursor)
-		for w, rows := q.world, cursor.NextRows(); rows != nil; rows = cursor.NextRows() {
-			ids, seen := cursor.Chunk.IDs(), w.store.Changes
-			a, b := cursor.Columns[0], cursor.Columns[1]
-			for _, i := range rows {
-				if !yield(Row2[A, B]{row{w, store.Cell[ID](ids, i)}, store.Cell[A](a, i), store.Cell[B](b, i)}) {
-					return
-				}
-				if w.store.Changes != seen {
-					cursor.To = int(i) + 1
-					break
+		var at store.Cursor
+		w := q.world
+		for q.begin(&at); at.Next(); {
+			for first, seen := at.From, w.store.Changes; first < at.To; first += 64 {
+				ids, a, b := store.Cell[ID](at.Chunk.IDs(), first), store.Cell[A](at.Columns[0], first), store.Cell[B](at.Columns[1], first)
+				for word := at.Word(first); word != 0; word &= word - 1 {
+					i := bits.TrailingZeros64(word)
+					if !yield(Row2[A, B]{row{w, store.After(ids, i)}, store.After(a, i), store.After(b, i)}) {
+						return
+					}
+					if w.store.Changes != seen {
+						at.To = first + bits.Len64(word^(word-1))
+						break
+					}
 				}
 			}
 		}
@@ -180,18 +185,20 @@ func NewQuery3[A, B, C any](w *World, a *TypeOf[A], b *TypeOf[B], c *TypeOf[C], 
 // All visits the entities one by one; see [Query1.All].
 func (q *Query3[A, B, C]) All() iter.Seq[Row3[A, B, C]] {
 	return func(yield func(Row3[A, B, C]) bool) {
-		var cursor store.Cursor
-		q.begin(&cursor)
-		for w, rows := q.world, cursor.NextRows(); rows != nil; rows = cursor.NextRows() {
-			ids, seen := cursor.Chunk.IDs(), w.store.Changes
-			a, b, c := cursor.Columns[0], cursor.Columns[1], cursor.Columns[2]
-			for _, i := range rows {
-				if !yield(Row3[A, B, C]{row{w, store.Cell[ID](ids, i)}, store.Cell[A](a, i), store.Cell[B](b, i), store.Cell[C](c, i)}) {
-					return
-				}
-				if w.store.Changes != seen {
-					cursor.To = int(i) + 1
-					break
+		var at store.Cursor
+		w := q.world
+		for q.begin(&at); at.Next(); {
+			for first, seen := at.From, w.store.Changes; first < at.To; first += 64 {
+				ids, a, b, c := store.Cell[ID](at.Chunk.IDs(), first), store.Cell[A](at.Columns[0], first), store.Cell[B](at.Columns[1], first), store.Cell[C](at.Columns[2], first)
+				for word := at.Word(first); word != 0; word &= word - 1 {
+					i := bits.TrailingZeros64(word)
+					if !yield(Row3[A, B, C]{row{w, store.After(ids, i)}, store.After(a, i), store.After(b, i), store.After(c, i)}) {
+						return
+					}
+					if w.store.Changes != seen {
+						at.To = first + bits.Len64(word^(word-1))
+						break
+					}
 				}
 			}
 		}
@@ -253,18 +260,20 @@ func NewQuery4[A, B, C, D any](w *World, a *TypeOf[A], b *TypeOf[B], c *TypeOf[C
 // All visits the entities one by one; see [Query1.All].
 func (q *Query4[A, B, C, D]) All() iter.Seq[Row4[A, B, C, D]] {
 	return func(yield func(Row4[A, B, C, D]) bool) {
-		var cursor store.Cursor
-		q.begin(&cursor)
-		for w, rows := q.world, cursor.NextRows(); rows != nil; rows = cursor.NextRows() {
-			ids, seen := cursor.Chunk.IDs(), w.store.Changes
-			a, b, c, d := cursor.Columns[0], cursor.Columns[1], cursor.Columns[2], cursor.Columns[3]
-			for _, i := range rows {
-				if !yield(Row4[A, B, C, D]{row{w, store.Cell[ID](ids, i)}, store.Cell[A](a, i), store.Cell[B](b, i), store.Cell[C](c, i), store.Cell[D](d, i)}) {
-					return
-				}
-				if w.store.Changes != seen {
-					cursor.To = int(i) + 1
-					break
+		var at store.Cursor
+		w := q.world
+		for q.begin(&at); at.Next(); {
+			for first, seen := at.From, w.store.Changes; first < at.To; first += 64 {
+				ids, a, b, c, d := store.Cell[ID](at.Chunk.IDs(), first), store.Cell[A](at.Columns[0], first), store.Cell[B](at.Columns[1], first), store.Cell[C](at.Columns[2], first), store.Cell[D](at.Columns[3], first)
+				for word := at.Word(first); word != 0; word &= word - 1 {
+					i := bits.TrailingZeros64(word)
+					if !yield(Row4[A, B, C, D]{row{w, store.After(ids, i)}, store.After(a, i), store.After(b, i), store.After(c, i), store.After(d, i)}) {
+						return
+					}
+					if w.store.Changes != seen {
+						at.To = first + bits.Len64(word^(word-1))
+						break
+					}
 				}
 			}
 		}

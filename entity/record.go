@@ -18,11 +18,12 @@ type entities struct {
 
 	compositions map[string]*composition // by key; only a cache
 	recent       struct{ template, own *composition }
+	largest      int  // the most components that any has had
 	transients   bool // it has had a transient component
 }
 
-// A record is what a world knows of an entity besides its row. It has no
-// padding, so that records can be compared as bytes.
+// A record is what a world knows of an entity besides its row. It means nothing
+// while its slot is empty. It has no padding, so that records can be compared as bytes.
 type record struct {
 	composition *composition
 	name        *string
@@ -56,6 +57,16 @@ func (t *entities) record(id ID) *record {
 		return nil
 	}
 	return t.records.at(id.index())
+}
+
+// mark says that an entity may need more than to be taken out of the store when it
+// is destroyed. One that was only spawned silently and given plain data does not.
+func (t *entities) mark(id ID) { t.store.Chunk(t.store.Find(uint64(id))).Marked = true }
+
+// flag sets flags of an entity's record.
+func (t *entities) flag(id ID, flags recordFlags) {
+	t.record(id).flags |= flags
+	t.mark(id)
 }
 
 // newRecord returns the record of a new entity, which is [Constructed].

@@ -84,7 +84,7 @@ func (w *World) differing(c *Checkpoint) []uint32 {
 
 // savedRecord returns nil unless there is an entity at an index, and it is not transient.
 func (t *entities) savedRecord(index uint32) *record {
-	if r := t.records.at(index); r.state != Destroyed && !r.composition.transient {
+	if r := t.records.at(index); t.store.Slots[index].Place != 0 && !r.composition.transient {
 		return r
 	}
 	return nil

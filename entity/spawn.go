@@ -135,6 +135,7 @@ func (w *World) construct(t *Template, active bool) (ID, *record) {
 		w.activations++
 		r.activation, r.state = w.activations, Active
 		chunk.Enable(at, w.activations)
+		chunk.Marked = chunk.Marked || c.transient
 	}
 	return id, r
 }

@@ -35,7 +35,7 @@ func newTable[H any](w *World, spec *busSpec[ID]) *table[H] {
 		connection, err := t.lists.ConnectOrdered(m.key.address, m, order)
 		if err == nil {
 			*t.find(m.key.address) = slot[H]{link: inList}
-			w.record(m.key.address).flags |= listed
+			w.flag(m.key.address, listed)
 		}
 		return connection, err
 	})
@@ -144,7 +144,7 @@ func (t *table[H]) evict(id ID) {
 
 func (t *table[H]) owned() int {
 	w, n := t.world, t.alone+t.members.owned()
-	for index := uint32(1); w.transients && index <= w.records.last; index++ {
+	for index := uint32(1); w.transients && int(index) < len(w.store.Slots); index++ {
 		if id := ID(w.store.ID(index)); t.find(id) != nil && t.find(id).holdsAlone(id) && !w.saves(id, w.links.at(t.find(id).link).owner) {
 			n--
 		}

@@ -137,7 +137,7 @@ func (w *World) Entity(id ID) Entity {
 }
 
 func (w *World) entityIn(id ID) Entity {
-	if i := id.index(); int(i) < len(w.store.Slots) && i <= w.records.last && i != 0 && w.store.ID(i) == uint64(id) {
+	if i := id.index(); int(i) < len(w.store.Slots) && i != 0 && w.store.ID(i) == uint64(id) {
 		return Entity{w, id, w.records.at(i).epoch}
 	}
 	return Entity{w, id, w.epoch}
@@ -161,9 +161,9 @@ func (w *World) Count(t Type) int { return w.store.Count(&t.info().stored) }
 // out system components. One created during the loop may or may not be visited.
 func (w *World) Entities() iter.Seq[Entity] {
 	return func(yield func(Entity) bool) {
-		for i := range w.records.last {
+		for i := range uint32(len(w.store.Slots) - 1) {
 			r := w.records.at(i + 1)
-			if r.state > Destroying && !r.composition.system && !yield(Entity{w, ID(w.store.ID(i + 1)), r.epoch}) {
+			if w.store.Slots[i+1].Place != 0 && r.state > Destroying && !r.composition.system && !yield(Entity{w, ID(w.store.ID(i + 1)), r.epoch}) {
 				return
 			}
 		}

@@ -152,6 +152,30 @@ func TestUpgradeGetsTheFormOfAPrefab(t *testing.T) {
 	expectProblems(t, problems)
 }
 
+func TestUpgradeMayWriteAnyFormThatAPrefabCan(t *testing.T) {
+	type lamp struct {
+		Period time.Duration
+		Tint   geom.Color
+		Aim    geom.Vec2
+		Mode   string `enum:"Steady,Blink"`
+		Kept   int
+		Prices map[string]int
+		Power  int `max:"10"`
+		Heat   int `max:"10"`
+	}
+	got, problems := restoredValue(t, savedValue(t, struct{ Heat int }{99}, 0), lamp{Mode: "Steady", Kept: 4}, entity.Descriptor{
+		Version: 1,
+		Upgrade: func(_ int, fields map[string]any) error {
+			return json.Unmarshal([]byte(`{"Period": "250ms", "Tint": [1, 0, 0], "Aim": {"y": 2}, "Mode": "blink", "Kept": {},
+				"Prices": [{"Key": "oil", "Value": 3}], "Power": 11}`), &fields)
+		},
+	})
+	if diff := cmp.Diff(lamp{250 * time.Millisecond, geom.RGB(1, 0, 0), geom.V2(0, 2), "Blink", 4, map[string]int{"oil": 3}, 11, 99}, got); diff != "" {
+		t.Error(diff)
+	}
+	expectProblems(t, problems, "changed_field Thing.Power")
+}
+
 func TestWhatCannotBeRestoredLeavesTheWorldUntouched(t *testing.T) {
 	refusal := errors.New("no")
 	data := savedValue(t, luggage{}, 1)

@@ -183,9 +183,13 @@ func (a *agent) OnTick(tick.Time) {
 		note(ctx, tick.Bus.WithOrder(a.Order).Connect(ctx, a))
 	case 18:
 		other.SetName(fmt.Sprint("renamed", random.IntN(3)))
-	case 19, 20:
+	case 19:
 		other.Deactivate()
 		note(ctx, other.Add(luggageType.New()) == nil, other.Activate() == nil)
+	case 20:
+		note(ctx, luggageType.Remove(other) == nil || luggageType.Add(other, luggage{1}) == nil)
+	case 22:
+		note(ctx, other.ID() == ctx.ID() || agentType.Remove(other) == nil || agentType.Add(other, agent{}) == nil)
 	case 21:
 		mover.SetFollowsParent(random.IntN(2) == 0)
 	default:

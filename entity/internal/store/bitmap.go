@@ -25,16 +25,22 @@ func (b bitmap) setRange(from, to int, on bool) (changed int) {
 
 // next returns the first i from from up to limit whose bit is as wanted, or limit.
 func (b bitmap) next(from, limit int, wanted bool) int {
-	for ; from < limit; from = wordEnd(from) {
-		word := b[uint(from)/64]
-		if !wanted {
-			word = ^word
-		}
-		if word >>= uint(from) % 64; word != 0 {
-			return min(limit, from+bits.TrailingZeros64(word))
-		}
+	if from >= limit {
+		return limit
 	}
-	return limit
+	var other uint64 // a word with no bit as wanted
+	if !wanted {
+		other = ^other
+	}
+	i, words := uint(from)/64, b[:uint(limit+63)/64]
+	word := (words[i] ^ other) >> (uint(from) % 64) << (uint(from) % 64)
+	for word == 0 {
+		if i++; i >= uint(len(words)) {
+			return limit
+		}
+		word = words[i] ^ other
+	}
+	return min(limit, int(i)*64+bits.TrailingZeros64(word))
 }
 
 // end returns one past the last bit that is set.

@@ -53,7 +53,7 @@ func (s *Store) Save(to *Copy) {
 	}
 }
 
-func (to *copiedColumn) save(from *column, rows int) {
+func (to *copiedColumn) save(from *Column, rows int) {
 	t := from.of
 	if to.of != t || to.capacity < rows {
 		to.of, to.base, to.capacity = t, t.newRows(from.rows), from.rows
@@ -132,7 +132,7 @@ func (s *Store) Load(from *Copy) {
 	}
 }
 
-func (c *column) load(from Pointer, rows int) {
+func (c *Column) load(from Pointer, rows int) {
 	plan := c.of.Plan
 	if plan.Flat && plan.Whole {
 		c.of.copyRows(c.base, from, rows)

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"math/bits"
 	"slices"
 )
 
@@ -38,10 +37,7 @@ type Cursor struct {
 	changes uint64   // the store's, when mask was made
 	limit   int      // mask holds for the rows up to here
 	mask    [MaxRows / 64]uint64
-	rows    [gatherWords*64 + 8]uint16
 }
-
-const gatherWords = 4
 
 // Begin starts a run that leaves out the rows with a stamp above the given one.
 func (c *Cursor) Begin(q *Query, stamp uint64) {
@@ -97,9 +93,7 @@ func (c *Cursor) ready() bool {
 func (c *Cursor) selectRows() bool {
 	q, chunk, first := c.query, c.Chunk, uint(c.To)/64
 	mask := c.mask[first : uint(c.limit+63)/64]
-	for i := range mask {
-		mask[i] = chunk.enabled[first+uint(i)]
-	}
+	copy(mask, chunk.enabled[first:])
 	several := false
 	for n, t := range q.With {
 		column := q.Store.column(t, chunk.number)
@@ -131,7 +125,7 @@ func (c *Cursor) selectRows() bool {
 }
 
 // lacking returns a word of the rows that show nothing of the column's type.
-func (c *column) lacking(word uint) uint64 {
+func (c *Column) lacking(word uint) uint64 {
 	rows := c.hidden[word]
 	for c = c.next; c != nil; c = c.next {
 		rows &= c.hidden[word]
@@ -140,7 +134,7 @@ func (c *column) lacking(word uint) uint64 {
 }
 
 // showsLater reports whether any row shows another column of the type than the first.
-func (c *column) showsLater() bool {
+func (c *Column) showsLater() bool {
 	return c.next != nil && (!c.next.empty() || c.next.showsLater())
 }
 
@@ -197,49 +191,16 @@ func (c *Cursor) NextBlock(mask *[MaxRows / 64]uint64) bool {
 	return false
 }
 
-// NextRows returns some more rows of the cursor's chunk to visit, or nil. If the
-// store changes while they are visited, set To past the latest and call it again.
-func (c *Cursor) NextRows() []uint16 {
-	for c.ready() {
-		from := c.To
-		if c.To = bitmap(c.mask[:]).next(from, c.limit, false); c.To == c.limit || c.To-from >= 64 {
-			return everyRow[from:c.To]
-		}
-		if rows := c.gather(from); len(rows) > 0 {
-			return rows
-		}
+// Next moves to some more rows, from From up to To, of which [Cursor.Word] says which
+// to visit. If the store changes meanwhile, set To past the latest and call it again.
+func (c *Cursor) Next() bool {
+	if !c.ready() {
+		return false
 	}
-	return nil
+	c.mask[c.To/64] &= ^uint64(0) << (c.To % 64)
+	c.From, c.To = c.To&^63, c.limit
+	return true
 }
 
-// gather lists the rows of a few words, a byte at a time and with no branch. A
-// search for each short run would cost far more than visiting it.
-func (c *Cursor) gather(from int) []uint16 {
-	const lanes = 0x0001_0001_0001_0001
-	c.mask[from/64] &= ^uint64(0) << (from % 64)
-	c.To = min(c.limit, from&^63+gatherWords*64)
-	n := 0
-	for i := from / 64; i*64 < c.To; i++ {
-		for word, base := c.mask[i], uint64(i*64)*lanes; word != 0; word, base = word>>8, base+8*lanes {
-			found, to := &setBits[byte(word)], (*[2]uint64)(Pointer(Cell[uint16](Pointer(&c.rows), uint16(n))))
-			to[0], to[1] = found[0]+base, found[1]+base
-			n += int(bitCounts[byte(word)])
-		}
-	}
-	return c.rows[:n]
-}
-
-// These tables are never written. An entry of setBits is eight uint16s: the
-// positions of the bits of its index.
-var everyRow, setBits, bitCounts = func() (rows [MaxRows]uint16, positions [256][2]uint64, counts [256]uint8) {
-	for i := range rows {
-		rows[i] = uint16(i)
-	}
-	for i := range positions {
-		for b := uint8(i); b != 0; b &= b - 1 {
-			(*[8]uint16)(Pointer(&positions[i]))[counts[i]] = uint16(bits.TrailingZeros8(b))
-			counts[i]++
-		}
-	}
-	return rows, positions, counts
-}()
+// Word has a bit for each of the 64 rows from the given one, which is a multiple of 64.
+func (c *Cursor) Word(row int) uint64 { return c.mask[uint(row)/64%uint(len(c.mask))] }

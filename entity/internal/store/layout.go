@@ -6,13 +6,14 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"slices"
+	"unsafe"
 )
 
-// Chunks double in size, so that a rare layout wastes little memory and a common
-// one is visited in long runs.
+// Each chunk makes its layout four times as large, up to a limit, so that a rare
+// layout wastes little memory and a common one is visited in long runs.
 const (
 	minRows       = 8
-	minChunkBytes = 2 << 10
+	minChunkBytes = 8 << 10
 	maxChunkBytes = 512 << 10
 )
 
@@ -76,15 +77,17 @@ func (l *Layout) Extent(row int) (position, start, rows int) {
 	case power < l.smallest:
 		return 0, 0, 1 << l.smallest
 	case power < l.largest:
-		return power - l.smallest + 1, 1 << power, 1 << power
+		position = (power-l.smallest)/2 + 1
+		power = l.smallest + 2*(position-1)
+		return position, 1 << power, 1<<min(power+2, l.largest) - 1<<power
 	default:
-		return l.largest - l.smallest + row>>l.largest, row >> l.largest << l.largest, 1 << l.largest
+		return (l.largest-l.smallest+1)/2 + row>>l.largest, row >> l.largest << l.largest, 1 << l.largest
 	}
 }
 
 // A Chunk is a run of a layout's rows, with a column for each type. Columns never move.
 type Chunk struct {
-	born    []*column // one for each type of the layout
+	born    []*Column // one for each type of the layout
 	ids     []uint64
 	used    bitmap // until the row is reclaimed
 	enabled bitmap
@@ -96,15 +99,18 @@ type Chunk struct {
 
 	layout      *Layout
 	start       int       // its first row, in the layout
-	columns     []*column // the born ones, then the side ones
+	columns     []*Column // the born ones, then the side ones
 	dirty, idle bool
+
+	// Marked is for the store's user. It is cleared when the chunk empties.
+	Marked bool
 }
 
 func (c *Chunk) rows() int           { return len(c.ids) }
 func (c *Chunk) place(row int) Place { return Place(c.number<<rowBits | row) }
 
 // allColumns accepts a nil chunk.
-func (c *Chunk) allColumns() []*column {
+func (c *Chunk) allColumns() []*Column {
 	if c == nil {
 		return nil
 	}
@@ -112,7 +118,7 @@ func (c *Chunk) allColumns() []*column {
 }
 
 // IDs returns the column of ids.
-func (c *Chunk) IDs() Pointer { return Pointer(&c.ids[0]) }
+func (c *Chunk) IDs() Pointer { return Pointer(unsafe.SliceData(c.ids)) }
 
 // Position returns the layout of a place, and its row there.
 func (s *Store) Position(p Place) (*Layout, int) {

@@ -70,14 +70,14 @@ func (s *Store) Reclaim() {
 		clear(c.vacated)
 		position, _, _ := c.layout.Extent(c.start)
 		c.layout.open = min(c.layout.open, position)
-		c.first, c.dirty, c.idle = 0, false, false
+		c.first, c.dirty, c.idle, c.Marked = 0, false, false, c.Marked && c.free < c.rows()
 	}
 	clear(s.dirty)
 	s.dirty = s.dirty[:0]
 }
 
 // reset makes some rows as a new entity expects them.
-func (c *column) reset(rows bitmap) {
+func (c *Column) reset(rows bitmap) {
 	c.forget(rows)
 	if c.born && c.hiddenRows == 0 {
 		return
@@ -92,7 +92,7 @@ func (c *column) reset(rows bitmap) {
 }
 
 // forget lets go of whatever some rows point at.
-func (c *column) forget(rows bitmap) {
+func (c *Column) forget(rows bitmap) {
 	for i := 0; i < len(rows) && c.of.pointers; i++ {
 		for word := rows[i]; word != 0; word &= word - 1 {
 			c.of.copyRows(c.at(i*64+bits.TrailingZeros64(word)), c.of.zero, 1)
@@ -145,7 +145,7 @@ func (s *Store) drop(c *Chunk) {
 
 // sweepColumns leaves alone a type with several columns, whose hidden cells may be in use.
 func (s *Store) sweepColumns(chunk *Chunk, all bool) (freed bool) {
-	chunk.columns = slices.DeleteFunc(chunk.columns, func(c *column) bool {
+	chunk.columns = slices.DeleteFunc(chunk.columns, func(c *Column) bool {
 		stale := c.stale
 		switch c.stale = false; {
 		case c.nth > 0 || c.next != nil:

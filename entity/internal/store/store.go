@@ -47,7 +47,7 @@ type Store struct {
 
 // A typeIndex says where the components of one type are.
 type typeIndex struct {
-	columns []*column // by chunk number; each is the first of its chunk
+	columns []*Column // by chunk number; each is the first of its chunk
 	chunks  []*Chunk  // those that have one
 	sorted  bool
 }
@@ -63,7 +63,7 @@ func (s *Store) Full(n int) bool { return len(s.chunks)-len(s.spare)+n/64+8 > Ma
 // Chunk returns the chunk of a place.
 func (s *Store) Chunk(p Place) *Chunk { return s.chunks[p.chunk()] }
 
-func (s *Store) column(t *Type, chunk int) *column {
+func (s *Store) column(t *Type, chunk int) *Column {
 	if uint(t.number) < uint(len(s.types)) {
 		if columns := s.types[t.number].columns; uint(chunk) < uint(len(columns)) {
 			return columns[chunk]
@@ -72,15 +72,8 @@ func (s *Store) column(t *Type, chunk int) *column {
 	return nil
 }
 
-// First returns the component of type t that a row shows, or nil.
-func (s *Store) First(p Place, t *Type) Pointer {
-	for c := s.column(t, p.chunk()); c != nil; c = c.next {
-		if c.shows(p.row()) {
-			return c.at(p.row())
-		}
-	}
-	return nil
-}
+// Column returns the first column of type t in the chunk of a place, or nil.
+func (s *Store) Column(p Place, t *Type) *Column { return s.column(t, p.chunk()) }
 
 // Cell returns a row's nth cell of type t, which must exist.
 func (s *Store) Cell(p Place, t *Type, nth int) Pointer {
@@ -93,7 +86,7 @@ func (s *Store) Cell(p Place, t *Type, nth int) Pointer {
 
 // Make returns a row's nth cell of type t, adding side columns if need be. It
 // holds whatever it held last. If shown is set it becomes the one that
-// [Store.First] and cursors give, which no other of its type may be.
+// [Column.Shown] and cursors give, which no other of its type may be.
 func (s *Store) Make(p Place, t *Type, nth int, shown bool) Pointer {
 	c := s.column(t, p.chunk())
 	if c == nil || nth > 0 {
@@ -129,7 +122,7 @@ func (s *Store) SetRun(run *Cursor, t *Type, value Pointer) {
 	run.changes++ // the rest of its mask still holds
 }
 
-func (s *Store) nthColumn(chunk *Chunk, t *Type, nth int) *column {
+func (s *Store) nthColumn(chunk *Chunk, t *Type, nth int) *Column {
 	index := s.index(t, chunk.number)
 	link := &index.columns[chunk.number]
 	if *link == nil {

@@ -2,7 +2,8 @@ package store
 
 import (
 	"reflect"
-	"sync/atomic"
+	"runtime"
+	"sync"
 	"unsafe"
 
 	"github.com/facet-engine/facet/internal/values"
@@ -19,6 +20,7 @@ type Type struct {
 	pointers bool
 	copyRows func(to, from Pointer, n int)
 	zero     Pointer
+	lease    *lease
 
 	Go   reflect.Type
 	Plan *values.Plan
@@ -31,7 +33,35 @@ type Type struct {
 	Owner any
 }
 
-var typeCount atomic.Int64
+// numbers hands out the numbers of types. One is used again once its type is
+// garbage, so that a library that is loaded again and again does not grow the tables.
+var numbers struct {
+	sync.Mutex
+	last int
+	free []int
+}
+
+// A lease is a number that is in use. It is too large to share an allocation.
+type lease [4]int
+
+func newLease() (*lease, int) {
+	numbers.Lock()
+	defer numbers.Unlock()
+	var number int
+	if n := len(numbers.free) - 1; n >= 0 {
+		number, numbers.free = numbers.free[n], numbers.free[:n]
+	} else {
+		numbers.last++
+		number = numbers.last
+	}
+	l := new(lease)
+	runtime.AddCleanup(l, func(number int) {
+		numbers.Lock()
+		defer numbers.Unlock()
+		numbers.free = append(numbers.free, number)
+	}, number)
+	return l, number
+}
 
 // TypeOf returns the type of a T.
 func TypeOf[T any]() Type {
@@ -50,8 +80,9 @@ func TypeLike(t reflect.Type) Type {
 }
 
 func newType(t reflect.Type, copyRows func(to, from Pointer, n int)) Type {
+	lease, number := newLease()
 	return Type{
-		number: int(typeCount.Add(1)), size: t.Size(), pointers: holdsPointers(t),
+		number: number, lease: lease, size: t.Size(), pointers: holdsPointers(t),
 		copyRows: copyRows, zero: reflect.New(t).UnsafePointer(), Go: t,
 	}
 }
@@ -134,14 +165,19 @@ func (t *Type) Unbox(value any) Pointer {
 }
 
 // Cell returns one cell of a column of Ts, with no check of bounds.
-func Cell[T any](column Pointer, row uint16) *T {
+func Cell[T any](column Pointer, row int) *T {
 	var zero T
 	return (*T)(unsafe.Add(column, uintptr(row)*unsafe.Sizeof(zero)))
 }
 
+// After returns the cell that is n rows after another.
+func After[T any](cell *T, n int) *T {
+	return (*T)(unsafe.Add(Pointer(cell), uintptr(n)*unsafe.Sizeof(*cell)))
+}
+
 // Cells returns the cells of a column of Ts from from up to to, of which there is at least one.
 func Cells[T any](column Pointer, from, to int) []T {
-	return unsafe.Slice(Cell[T](column, uint16(from)), to-from)
+	return unsafe.Slice(Cell[T](column, from), to-from)
 }
 
 // Erase returns method, if it is a Typed, as an Erased. The two may differ only
