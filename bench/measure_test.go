@@ -21,7 +21,7 @@ func measure(b *testing.B, operations int, pass func()) (passes int) {
 	return measureAfter(b, operations, func() {}, pass)
 }
 
-// measureAfter is measure with a step before each pass, which counts only towards ns/op.
+// measureAfter is measure with a step before each pass, which is not timed.
 func measureAfter(b *testing.B, operations int, prepare, pass func()) (passes int) {
 	const warmUps = 2
 	for range warmUps {
@@ -39,6 +39,7 @@ func measureAfter(b *testing.B, operations int, prepare, pass func()) (passes in
 		fastest, total = min(fastest, took), total+took
 	}
 	b.ReportMetric(float64(fastest), "fastest-ns/op")
+	b.ReportMetric(float64(total)/float64(b.N), "ns/op")
 	b.ReportMetric(float64(total)/float64(b.N)/float64(operations), "ns/entity")
 	return warmUps + b.N
 }
