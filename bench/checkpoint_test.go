@@ -21,7 +21,7 @@ type runner struct {
 
 func (r *runner) Activate(ctx entity.Context) error {
 	if r.self = ctx.Entity(); r.Timed {
-		tick.Every(ctx, "turn", time.Duration(1+ctx.ID().Index())*time.Second, func() {})
+		tick.Every(ctx, "turn", time.Duration(ctx.ID().Index())*time.Second, func() {})
 	}
 	return tick.Bus.Connect(ctx, r)
 }

@@ -15,7 +15,7 @@ func (t *Template) SpawnMany(w *World, n int, prepare func(i int, e Entity)) err
 	if n < 0 {
 		return fmt.Errorf("%d entities cannot be spawned; give a count of zero or more", n)
 	}
-	if prepare == nil && w.spawnsSilently(c, n) && !c.transient && len(t.born) == len(t.values) {
+	if prepare == nil && w.admits(c, n) && w.silent(c) && !c.transient && len(t.born) == len(t.values) {
 		w.spawnRuns(t, n)
 		return nil
 	}

@@ -79,7 +79,7 @@ func reorder(bus ordering, saved []image.Connection) {
 // list is [ordering.connections] by the rank of each address. It leaves out the
 // addresses whose rank is negative.
 func (ms *members[K]) list(to []image.Connection, rank func(K) int) []image.Connection {
-	ms.sorted = slices.Grow(ms.sorted[:0], len(ms.byKey))
+	ms.sorted = slices.Grow(ms.sorted[:0], int(ms.byToken.last))
 	for token := range ms.byToken.last {
 		if m := *ms.byToken.at(token + 1); m != nil && m.head != nil {
 			if m.rank = rank(m.key.address); m.rank >= 0 {

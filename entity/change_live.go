@@ -152,7 +152,7 @@ func (w *World) startPart(id ID, r *record, p *part, o owner) (err error) {
 	return err
 }
 
-// deactivatePart stops one component of an active entity, if it is running.
+// deactivatePart stops one component, if it is running.
 func (w *World) deactivatePart(id ID, r *record, p *part) {
 	o := activeOwner(p.serial)
 	if s := w.restartOf(id, r, o); s != nil && s.ended {

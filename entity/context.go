@@ -156,14 +156,10 @@ func (c Context) links() *chain {
 // activating returns the entity's record if c is a context of the activation
 // that is under way, and so has not ended.
 func (c Context) activating() *record {
-	if !c.owner.fromActivate() || c.id == 0 {
-		return nil
+	if c.id != 0 && c.world.activating.id == c.id && c.world.activating.stamp == c.stamp && c.owner.fromActivate() {
+		return c.world.activating.record
 	}
-	r := c.world.records.at(c.id.index())
-	if r.state != Activating || uint32(r.activation) != c.stamp || r.epoch != c.epoch || c.world.store.Find(uint64(c.id)) == 0 {
-		return nil
-	}
-	return r
+	return nil
 }
 
 func (c Context) lastsIn(r *record) bool {

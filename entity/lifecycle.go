@@ -116,9 +116,11 @@ func (w *World) begin(r *record) {
 }
 
 func (w *World) finish(id ID, r *record) {
-	if r.pending().ends() && w.loops > 0 && r.state == Active {
+	switch {
+	case r.pending() == noTransition || r.state == Destroyed:
+	case r.pending().ends() && w.loops > 0 && r.state == Active:
 		w.postponed = append(w.postponed, id)
-	} else if r.pending() != noTransition && r.state != Destroyed {
+	default:
 		w.runPending(id, r)
 	}
 	r.flags &^= busy

@@ -100,6 +100,7 @@ type member[K comparable] struct {
 	handler    any
 	connection ebus.Connection
 	head       *chain
+	sibling    *member[K] // in a memberIndex
 	link       uint32
 	order      int
 	rank       int    // of its address, while the bus is listed
@@ -111,7 +112,7 @@ type member[K comparable] struct {
 type members[K comparable] struct {
 	spec    *busSpec[K]
 	holder  uint32
-	byKey   map[memberKey[K]]*member[K]
+	byKey   memberIndex[K]
 	byToken pool[*member[K]] // entries outlive their use, to be used again
 	serial  uint64
 	changes uint64       // to the lists
@@ -125,13 +126,12 @@ type members[K comparable] struct {
 func (ms *members[K]) setUp(w *World, spec *busSpec[K], insert func(*member[K], int) (ebus.Connection, error)) {
 	ms.world, ms.spec, ms.insert = w, spec, insert
 	ms.holder = w.addHolder(ms)
-	ms.byKey = make(map[memberKey[K]]*member[K])
 }
 
 // connect adds a handler for a context whose links are at head.
 func (ms *members[K]) connect(ctx Context, head *chain, address K, handler any, order int) error {
 	s := memberKey[K]{ctx.id, ctx.owner, address}
-	if present := ms.byKey[s]; present != nil {
+	if present := ms.byKey.find(s); present != nil {
 		return ms.spec.repeated(present.handler, handler)
 	}
 	token, m, err := ms.add(s, head, handler, order)
@@ -158,13 +158,13 @@ func (ms *members[K]) add(s memberKey[K], head *chain, handler any, order int) (
 		ms.byToken.give(token)
 		return 0, nil, err
 	}
-	ms.byKey[s] = m
+	ms.byKey.put(m)
 	ms.changes++
 	return token, m, nil
 }
 
 func (ms *members[K]) disconnect(ctx Context, address K) {
-	if m := ms.byKey[memberKey[K]{ctx.id, ctx.owner, address}]; m != nil {
+	if m := ms.byKey.find(memberKey[K]{ctx.id, ctx.owner, address}); m != nil {
 		ctx.world.cut(m.head, m.link)
 	}
 }
@@ -187,7 +187,7 @@ func (ms *members[K]) release(w *World, token uint32) {
 	m := *ms.byToken.at(token)
 	address, handler := m.key.address, m.handler
 	m.connection.Disconnect()
-	delete(ms.byKey, m.key)
+	ms.byKey.drop(m)
 	ms.changes++
 	*m = member[K]{}
 	ms.byToken.give(token)

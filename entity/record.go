@@ -61,7 +61,7 @@ func (t *entities) record(id ID) *record {
 
 // mark says that an entity may need more than to be taken out of the store when it
 // is destroyed. One that was only spawned silently and given plain data does not.
-func (t *entities) mark(id ID) { t.store.Chunk(t.store.Find(uint64(id))).Marked = true }
+func (t *entities) mark(id ID) { t.store.Chunk(t.store.Slots[id.index()].Place).Marked = true }
 
 // flag sets flags of an entity's record.
 func (t *entities) flag(id ID, flags recordFlags) {

@@ -66,11 +66,19 @@ func (t *Template) Create(w *World) (Entity, error) {
 
 // Spawn creates an entity in w and activates it. A failure leaves no entity.
 func (t *Template) Spawn(w *World) (Entity, error) {
-	if !w.spawnsSilently(t.composition, 1) {
+	c := t.composition
+	if !w.admits(c, 1) {
 		return activated(t.Create(w))
 	}
-	id, _ := w.construct(t, true)
-	return Entity{w, id, w.epoch}, nil
+	id, r := w.construct(t, w.silent(c))
+	e := Entity{w, id, w.epoch}
+	if r.state == Active {
+		return e, nil
+	}
+	if err := w.request(id, r, toActive); err != nil {
+		return activated(e, err)
+	}
+	return e, nil
 }
 
 // Create adds a [Constructed] entity. Its services are not checked until it is
@@ -100,9 +108,9 @@ func activated(e Entity, err error) (Entity, error) {
 	return e, nil
 }
 
-// spawnsSilently reports whether n entities can be made active with no check and no call.
-func (w *World) spawnsSilently(c *composition, n int) bool {
-	return w.silent(c) && w.phase == running && c.editor == nil && n <= MaxEntities-w.count && !w.store.Full(n)
+// admits reports whether n entities can be made with no further check.
+func (w *World) admits(c *composition, n int) bool {
+	return w.phase == running && c.editor == nil && n <= MaxEntities-w.count && !w.store.Full(n)
 }
 
 // refusal says why n entities of composition c cannot be created now, if so.

@@ -46,7 +46,10 @@ func (w *World) activate(id ID, r *record) error {
 	}
 	w.revise(&r.links)
 	w.setState(id, r, Activating)
-	if i, err := w.callActivate(id, r); err != nil {
+	outer := w.activating
+	w.activating = activation{id, uint32(r.activation), r}
+	i, err := w.callActivate(id, r)
+	if w.activating = outer; err != nil {
 		err = w.blamePart(id, r, i, "Activate", err)
 		r.running = uint16(i)
 		w.setState(id, r, Deactivating)
@@ -162,16 +165,15 @@ func (w *World) callDeactivate(id ID, r *record) (err error) {
 		if w.verbose {
 			w.logStep("deactivating", id, p)
 		}
-		ctx, ended := Context{reference{w, id, r.epoch}, activeOwner(p.serial), uint32(r.activation)}, false
-		if r.flags&restarted != 0 {
-			ctx = w.contextOf(id, r, ctx.owner)
-			ended = !ctx.lastsIn(r)
-		}
-		if p.info.deactivate != nil && !ended {
-			p.info.deactivate(w.store.Cell(at, &p.info.stored, int(p.nth)), ctx)
+		switch {
+		case p.info.deactivate == nil:
+		case r.flags&restarted != 0:
+			w.deactivatePart(id, r, p)
+		default:
+			p.info.deactivate(w.store.Cell(at, &p.info.stored, int(p.nth)), Context{reference{w, id, r.epoch}, activeOwner(p.serial), uint32(r.activation)})
 		}
 		r.running = uint16(i)
-		w.endLinks(&r.links, ctx.owner)
+		w.endLinks(&r.links, activeOwner(p.serial))
 	}
 	return nil
 }

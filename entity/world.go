@@ -76,12 +76,20 @@ type calls struct {
 	loops       int // over a query's slices or blocks
 	steps       int // of Do
 	queueRuns   int
+	activating  activation // the innermost
 
 	postponed []ID                  // entities whose transition waits for those to end
 	changes   map[ID][]func() error // that wait for their entity's transition
 	masks     []*blockMask          // for each loop over blocks
 	indexes   []uint32              // left by the last rewind, for their memory
 	tasks     []task                // left by the last parallel query, for their memory
+}
+
+// An activation is an entity whose components are being activated.
+type activation struct {
+	id     ID
+	stamp  uint32
+	record *record
 }
 
 // atRest reports whether no code of a component can be running.

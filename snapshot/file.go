@@ -122,7 +122,7 @@ func Read(r io.Reader) ([]*Snapshot, error) {
 		return nil, err
 	}
 	var entries []entry[content]
-	d := values.Decoder{Data: body}
+	d := values.Decoder{Data: body, Borrow: true}
 	if format == 1 {
 		entries = readFormat1(&d)
 	} else {

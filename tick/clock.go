@@ -23,7 +23,8 @@ type clock struct {
 	changes uint64 // to the timers
 	loads   uint64
 	due     []firing
-	sorted  []*timer
+	sorted  []*timer // all timers once, and some that have been freed; see inOrder
+	moved   []*timer
 	spare   []*timer
 
 	callbacks map[key]func()           // the latest of each timer of a System component, which a restore leaves running
@@ -48,11 +49,13 @@ type schedule struct {
 type timer struct {
 	key
 	schedule
-	f       func()
-	owner   *owner
-	inOwner int
-	inQueue int    // or -1
-	loaded  uint64 // the count of loads, at the latest that set it
+	f        func()
+	owner    *owner
+	inOwner  int
+	sortedAs uint64 // its serial plus 1 when the timers were last put in order, or 0
+	listed   bool   // it is in clock.sorted
+	inQueue  int    // or -1
+	loaded   uint64 // the count of loads, at the latest that set it
 
 	// A timer set by Init or Activate is remembered after it has run out, so
 	// that a restore can tell it from one that new code sets for the first time.
@@ -143,7 +146,10 @@ func (c *clock) timer(k key) *timer {
 	} else {
 		t = new(timer)
 	}
-	*t = timer{key: k, owner: o, inOwner: len(o.timers), inQueue: -1}
+	if !t.listed {
+		c.sorted = append(c.sorted, t)
+	}
+	*t = timer{key: k, owner: o, inOwner: len(o.timers), inQueue: -1, listed: true}
 	o.timers, c.timers[k] = append(o.timers, t), t
 	return t
 }
@@ -190,7 +196,7 @@ func (c *clock) stop(t *timer) {
 	siblings[t.inOwner], last.inOwner = last, t.inOwner
 	t.owner.timers = siblings[:len(siblings)-1]
 	delete(c.timers, t.key)
-	*t = timer{}
+	*t = timer{listed: t.listed}
 	c.spare = append(c.spare, t)
 }
 

@@ -37,8 +37,10 @@ type savedTimer struct {
 	schedule
 	Remembered bool
 
-	ctx entity.Context
-	f   func()
+	timer  *timer
+	ctx    entity.Context
+	f      func()
+	serial uint64 // as it was in the clock
 }
 
 type savedKey struct {
@@ -72,28 +74,46 @@ func (t *ticker) Save(s *savedClock) {
 	s.clock, s.changes, s.Timers = c, c.changes, s.Timers[:0]
 	for _, t := range c.inOrder() {
 		if owner, saved := t.ctx.Owner(); saved {
-			s.Timers = append(s.Timers, savedTimer{owner, t.name, t.schedule, t.remembered, t.ctx, t.f})
-			if t.Serial != 0 {
-				s.Timers[len(s.Timers)-1].Serial = uint64(len(s.Timers)) // only their order matters
+			s.Timers = slices.Grow(s.Timers, 1)[:len(s.Timers)+1]
+			to := &s.Timers[len(s.Timers)-1]
+			to.Owner, to.Name, to.schedule, to.Remembered = owner, t.name, t.schedule, t.remembered
+			if to.timer, to.ctx, to.f, to.serial = t, t.ctx, t.f, t.Serial; t.Serial != 0 {
+				to.Serial = uint64(len(s.Timers)) // only their order matters
 			}
 		}
 	}
 }
 
-// inOrder returns the timers, oldest schedule first. The list is valid until the next call.
+// inOrder returns the timers, oldest schedule first. The list is valid until the next
+// call. Few change from one frame to the next, so only those are sorted and merged in.
 func (c *clock) inOrder() []*timer {
-	c.sorted = c.sorted[:0]
-	for _, t := range c.timers {
-		c.sorted = append(c.sorted, t)
-	}
-	slices.SortFunc(c.sorted, func(a, b *timer) int {
-		if a.Serial != b.Serial {
-			return cmp.Compare(a.Serial, b.Serial)
+	kept, moved := c.sorted[:0], c.moved[:0]
+	for _, t := range c.sorted {
+		switch {
+		case t.owner == nil:
+			t.listed = false
+		case t.sortedAs == t.Serial+1:
+			kept = append(kept, t)
+		default:
+			t.sortedAs, moved = t.Serial+1, append(moved, t)
 		}
-		p, q := a.saved(), b.saved()
-		return cmp.Or(cmp.Compare(p.owner.Entity, q.owner.Entity), cmp.Compare(p.owner.Context, q.owner.Context), cmp.Compare(p.name, q.name))
-	})
+	}
+	slices.SortFunc(moved, compareTimers)
+	c.sorted, c.moved = c.sorted[:len(kept)+len(moved)], moved
+	for i, t := range slices.Backward(moved) {
+		at, _ := slices.BinarySearchFunc(kept, t, compareTimers)
+		copy(c.sorted[at+i+1:], kept[at:])
+		c.sorted[at+i], kept = t, kept[:at]
+	}
 	return c.sorted
+}
+
+func compareTimers(a, b *timer) int {
+	if a.Serial != b.Serial {
+		return cmp.Compare(a.Serial, b.Serial)
+	}
+	p, q := a.saved(), b.saved()
+	return cmp.Or(cmp.Compare(p.owner.Entity, q.owner.Entity), cmp.Compare(p.owner.Context, q.owner.Context), cmp.Compare(p.name, q.name))
 }
 
 // Load sets the time. A component that goes on running gets its saved timers, and
@@ -119,9 +139,12 @@ func (c *clock) loadTimers(timers []savedTimer, before time.Duration) {
 	c.loads++
 	c.serial = max(c.serial, uint64(len(timers)))
 	for i := range timers {
-		if saved := &timers[i]; saved.ctx.Ended() {
+		switch saved := &timers[i]; {
+		case saved.serial != 0 && saved.timer.Serial == saved.serial && saved.timer.ctx == saved.ctx:
+			saved.timer.loaded = c.loads // it has not been touched
+		case saved.ctx.Ended():
 			c.expected[savedKey{saved.Owner, saved.Name}] = saved
-		} else {
+		default:
 			c.put(key{saved.ctx, saved.Name}, saved, saved.f)
 		}
 	}
@@ -129,11 +152,12 @@ func (c *clock) loadTimers(timers []savedTimer, before time.Duration) {
 		c.resume(k.ctx, k.name, f)
 	}
 	for _, t := range c.inOrder() {
-		switch _, saved := t.ctx.Owner(); {
-		case t.Serial == 0 || t.loaded == c.loads:
-		case saved && !t.remembered:
+		if t.Serial == 0 || t.loaded == c.loads {
+			continue
+		}
+		if _, saved := t.ctx.Owner(); saved && !t.remembered {
 			c.stop(t)
-		default:
+		} else {
 			c.serial++
 			t.Due, t.Serial = add(c.now, max(t.Due-before, 0)), c.serial
 			c.enqueue(t)
@@ -144,7 +168,7 @@ func (c *clock) loadTimers(timers []savedTimer, before time.Duration) {
 func (c *clock) put(k key, saved *savedTimer, f func()) {
 	t := c.timer(k)
 	t.schedule, t.remembered, t.f, t.loaded = saved.schedule, saved.Remembered, f, c.loads
-	if t.Serial == 0 {
+	if t.Serial = cmp.Or(saved.serial, t.Serial); t.Serial == 0 {
 		c.stop(t)
 	} else {
 		c.enqueue(t)

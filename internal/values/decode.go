@@ -4,12 +4,15 @@ import (
 	"encoding/binary"
 	"math"
 	"reflect"
+	"slices"
 )
 
 // A Decoder reads what [Plan.Append] wrote. Once it has met bad data it reads zeros.
 type Decoder struct {
 	Data   []byte
 	Failed bool
+	// Borrow lets the lists of bytes that it reads share the memory of Data.
+	Borrow bool
 }
 
 // Done reports whether all the data was read, and was good.
@@ -28,6 +31,14 @@ func (d *Decoder) bytes(n uint64) (taken []byte) {
 		taken, d.Data = d.Data[:n], d.Data[n:]
 	}
 	return taken
+}
+
+func (d *Decoder) bytesToKeep(n int) []byte {
+	taken := d.bytes(uint64(n))
+	if d.Borrow {
+		return slices.Clip(taken)
+	}
+	return append([]byte{}, taken...)
 }
 
 // Byte reads a bool or a uint8.
@@ -58,10 +69,13 @@ func (d *Decoder) Int() int64 {
 
 // Float reads a float of either size.
 func (d *Decoder) Float() float64 {
-	if b := d.bytes(8); len(b) == 8 {
-		return math.Float64frombits(binary.LittleEndian.Uint64(b))
+	if len(d.Data) < 8 {
+		d.Data, d.Failed = nil, true
+		return 0
 	}
-	return 0
+	bits := binary.LittleEndian.Uint64(d.Data)
+	d.Data = d.Data[8:]
+	return math.Float64frombits(bits)
 }
 
 // Text reads a string.
@@ -131,7 +145,7 @@ func (d *Decoder) readSlice(s *step, v reflect.Value) {
 	case n < 0:
 		v.SetZero()
 	case s.isBytes():
-		v.SetBytes(append([]byte{}, d.bytes(uint64(n))...))
+		v.SetBytes(d.bytesToKeep(n))
 	default:
 		// Memory is taken as items arrive, not as the length promises them.
 		const trusted = 8 << 20

@@ -14,6 +14,7 @@ import (
 	"cmp"
 	"math/bits"
 	"slices"
+	"unsafe"
 )
 
 const (
@@ -77,8 +78,8 @@ func (s *Store) Column(p Place, t *Type) *Column { return s.column(t, p.chunk())
 
 // Cell returns a row's nth cell of type t, which must exist.
 func (s *Store) Cell(p Place, t *Type, nth int) Pointer {
-	c := s.types[t.number].columns[p.chunk()]
-	for range nth {
+	c := *After(unsafe.SliceData(After(unsafe.SliceData(s.types), t.number).columns), p.chunk())
+	for ; nth > 0; nth-- {
 		c = c.next
 	}
 	return c.at(p.row())
