@@ -50,12 +50,10 @@ func (mod *module) fail(err error) error {
 // call runs a module's own code, and turns a panic into an error.
 func (mod *module) call(name string, f func() error) (err error) {
 	mod.manager.world.Logger().Debug(name, "module", mod.Source.Name)
-	defer func() {
-		if value := recover(); value != nil {
-			err = fmt.Errorf("%s: %w; correct the Gem's code", name, entity.Recovered(value))
-		}
-	}()
-	if err := f(); err != nil {
+	if panicked := entity.Catch(func() { err = f() }); panicked != nil {
+		return fmt.Errorf("%s: %w; correct the Gem's code", name, panicked)
+	}
+	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
 	return nil

@@ -77,15 +77,12 @@ func open(path string) (p *plugin.Plugin, err error) {
 	case earlier == nil && process.failed != "":
 		return nil, fmt.Errorf("Go can open no more plugins after %s failed to open; restart the program", process.failed) //nolint:staticcheck // Go is a name
 	}
-	defer func() {
-		if value := recover(); value != nil {
-			err = fmt.Errorf("while its packages were initialised: %w; correct the Gem's code and restart the program", entity.Recovered(value))
-		}
-		if err != nil {
-			process.failed = path
-		}
-	}()
-	if p, err = plugin.Open(path); err != nil {
+	if panicked := entity.Catch(func() { p, err = plugin.Open(path) }); panicked != nil {
+		process.failed = path
+		return nil, fmt.Errorf("while its packages were initialised: %w; correct the Gem's code and restart the program", panicked)
+	}
+	if err != nil {
+		process.failed = path
 		return nil, fmt.Errorf("%w: %w; build it again and restart the program", gem.ErrIncompatible, err)
 	}
 	if process.opened == nil {

@@ -48,18 +48,18 @@ func statusOf(err error) status {
 // error. The functions below may be used only inside it.
 func reading(f func() error) (err error) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
-	defer func() {
-		switch value := recover().(type) {
-		case nil:
-		case failure:
-			err = value
-		case interface{ Addr() uintptr }:
-			err = failf(statusInvalid, "a pointer leads outside the program's memory; pass a valid one")
-		default:
-			err = entity.Recovered(value)
-		}
-	}()
-	return f()
+	panicked, ok := errors.AsType[*entity.PanicError](entity.Catch(func() { err = f() }))
+	if !ok {
+		return err
+	}
+	switch value := panicked.Value.(type) {
+	case failure:
+		return value
+	case interface{ Addr() uintptr }:
+		return failf(statusInvalid, "a pointer leads outside the program's memory; pass a valid one")
+	default:
+		return panicked
+	}
 }
 
 // at returns the T at an address. What names it in errors.

@@ -154,12 +154,9 @@ func Sleep(ctx context.Context, d time.Duration) {
 func Call(ctx context.Context, h *entity.Handle, f func(*entity.World) (any, error)) (any, error) {
 	var result any
 	err := h.Call(ctx, func(w *entity.World) (err error) {
-		defer func() {
-			if value := recover(); value != nil {
-				err = entity.Recovered(value)
-			}
-		}()
-		result, err = f(w)
+		if panicked := entity.Catch(func() { result, err = f(w) }); panicked != nil {
+			return panicked
+		}
 		return err
 	})
 	if err != nil {

@@ -31,12 +31,11 @@ func (l *launch) runLoop(ctx context.Context, cancel func()) (err error) {
 	if err != nil {
 		return err
 	}
-	defer func() {
-		if value := recover(); value != nil {
-			err, l.origin = entity.Recovered(value), "" // it may have been changing a world, so the earlier state is kept too
-		}
-	}()
-	if err := l.loop(ctx, l.app); err != nil && !errors.Is(err, context.Canceled) {
+	if panicked := entity.Catch(func() { err = l.loop(ctx, l.app) }); panicked != nil {
+		l.origin = "" // it may have been changing a world, so the earlier state is kept too
+		return panicked
+	}
+	if err != nil && !errors.Is(err, context.Canceled) {
 		return err
 	}
 	return errors.Join(pace.err, l.app.Handle().Err())
