@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"github.com/facet-engine/facet/problem"
 )
 
 // Errors to test for with errors.Is.
@@ -41,25 +43,28 @@ type ServiceError struct {
 
 func (e *ServiceError) Unwrap() error { return e.Err }
 
-func (e *ServiceError) Error() string {
+func (e *ServiceError) Error() string { return e.Problem().Error() }
+
+// Problem returns what is wrong apart from what to do, with no position or code.
+func (e *ServiceError) Problem() *problem.Problem {
+	message, cure := e.explain()
 	switch {
 	case e.system:
-		return "system components: " + e.problem()
+		message = "system components: " + message
 	case e.Entity != "":
-		return fmt.Sprintf("entity %q: %s", e.Entity, e.problem())
-	default:
-		return e.problem()
+		message = fmt.Sprintf("entity %q: %s", e.Entity, message)
 	}
+	return &problem.Problem{Message: message, Cure: cure, Err: e}
 }
 
-func (e *ServiceError) problem() string {
+func (e *ServiceError) explain() (message, cure string) {
 	names := make([]string, len(e.Types))
 	for i, t := range e.Types {
 		names[i] = t.Name()
 	}
 	switch {
 	case len(names) == 0:
-		return fmt.Sprint(e.Err)
+		return fmt.Sprint(e.Err), ""
 	case errors.Is(e.Err, ErrMissingService):
 		verb, where, cure := "requires", "nothing on it", "a component that provides it"
 		if len(names) > 1 {
@@ -71,15 +76,20 @@ func (e *ServiceError) problem() string {
 		if len(e.providers) > 0 {
 			cure = strings.Join(e.providers, " or ")
 		}
-		return fmt.Sprintf("%s %s %s, which %s provides; add %s", strings.Join(names, " and "), verb, e.Service, where, cure)
+		return fmt.Sprintf("%s %s %s, which %s provides", strings.Join(names, " and "), verb, e.Service, where), "add " + cure
 	case errors.Is(e.Err, ErrServiceCycle):
-		return fmt.Sprintf("%s > %s: each needs a service of the next, starting with %s, so none can activate first; drop one of those needs",
-			strings.Join(names, " > "), names[0], e.Service)
+		return fmt.Sprintf("%s > %s: each needs a service of the next, starting with %s, so none can activate first",
+			strings.Join(names, " > "), names[0], e.Service), "drop one of those needs"
 	case e.Types[0] == e.Types[len(names)-1]:
-		return fmt.Sprintf("%s allows only one provider of %s, and there are two; remove one %s", names[0], e.Service, names[0])
+		return fmt.Sprintf("%s allows only one provider of %s, and there are two", names[0], e.Service), "remove one " + names[0]
 	default:
-		return fmt.Sprintf("%s is incompatible with %s, which %s provides; remove one of them", names[0], e.Service, names[len(names)-1])
+		return fmt.Sprintf("%s is incompatible with %s, which %s provides", names[0], e.Service, names[len(names)-1]), "remove one of them"
 	}
+}
+
+// wrongKind reports a component whose kind does not suit its use.
+func wrongKind(message, cure string) error {
+	return &problem.Problem{Message: fmt.Sprintf("%v: %s", ErrWrongKind, message), Cure: cure, Err: ErrWrongKind}
 }
 
 // A ComponentError is an error or a panic in a component's code.

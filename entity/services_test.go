@@ -58,6 +58,18 @@ func (c sortCase) check(t *testing.T) {
 		}
 		slices.Reverse(components)
 	}
+
+	// A valid set can be put together in its order, and an invalid one in none.
+	var joined []entity.Type
+	slices.SortFunc(components, func(a, b entity.Component) int { return slices.Index(c.Order, a.ID) - slices.Index(c.Order, b.ID) })
+	for range components {
+		if i := slices.IndexFunc(components, func(next entity.Component) bool { return len(entity.Violations(next.Type, joined...)) == 0 }); i >= 0 {
+			joined, components = append(joined, components[i].Type), slices.Delete(components, i, i+1)
+		}
+	}
+	if (len(components) == 0) != (c.Error == "") {
+		t.Errorf("%s: Violations kept out %d components, and the sort's error is %q", c.Name, len(components), c.Error)
+	}
 }
 
 func TestConformanceOfTheDependencySortToO3DE(t *testing.T) {

@@ -44,11 +44,11 @@ func (w *World) planSystems(components []Component) ([]part, map[*typeInfo]point
 		}
 		switch kind := p.info.descriptor.Kind; {
 		case !kind.singleton():
-			return nil, nil, fmt.Errorf("%w: %s is not a system component; set Kind in its descriptor to entity.System or entity.WorldSystem", ErrWrongKind, p.info.Name())
+			return nil, nil, wrongKind(p.info.Name()+" is not a system component", "set Kind in its descriptor to entity.System or entity.WorldSystem")
 		case slices.Contains(running, p.info) || slices.ContainsFunc(parts, func(other part) bool { return other.info == p.info }):
 			continue
 		case kind == System && !w.main:
-			return nil, nil, fmt.Errorf("%w: %s is one for the application; start it in the main world", ErrWrongKind, p.info.Name())
+			return nil, nil, wrongKind(p.info.Name()+" is one for the application", "start it in the main world")
 		}
 		p.id, p.serial = 1, 1
 		parts, values[p.info] = append(parts, p), value

@@ -11,8 +11,17 @@ import (
 	"time"
 )
 
-// Check returns an error for the first property in v that is out of bounds,
-// not a finite number, or not one of its enum's choices. State is not checked.
+// A ValueError is a value that a property cannot hold.
+type ValueError struct {
+	Message string // what is wrong
+	Cure    string // what to do
+}
+
+func (e *ValueError) Error() string { return e.Message + "; " + e.Cure }
+
+// Check returns a [*ValueError], wrapped in its path, for the first property in v
+// that is out of bounds, not a finite number, or not one of its enum's choices.
+// State is not checked.
 func (t *Type) Check(v reflect.Value) error {
 	switch t.Kind {
 	case Float:
@@ -25,7 +34,7 @@ func (t *Type) Check(v reflect.Value) error {
 		}
 	case Enum:
 		if _, ok := t.EnumName(v); !ok {
-			return fmt.Errorf("%s is not a choice; use one of %s", literal(v), strings.Join(t.Names, ", "))
+			return &ValueError{literal(v) + " is not a choice", "use one of " + strings.Join(t.Names, ", ")}
 		}
 	case List:
 		for i := range v.Len() {
@@ -71,10 +80,10 @@ func (f *Field) Check(v reflect.Value) error {
 		return nil
 	}
 	if number < low {
-		return fmt.Errorf("%v is too small; use at least %v%s", v, f.Min, unit)
+		return &ValueError{fmt.Sprintf("%v is too small", v), fmt.Sprintf("use at least %v%s", f.Min, unit)}
 	}
 	if number > high {
-		return fmt.Errorf("%v is too large; use at most %v%s", v, f.Max, unit)
+		return &ValueError{fmt.Sprintf("%v is too large", v), fmt.Sprintf("use at most %v%s", f.Max, unit)}
 	}
 	return nil
 }
@@ -94,7 +103,7 @@ func literal(v reflect.Value) string {
 
 func checkFinite(number float64) error {
 	if math.IsNaN(number) || math.IsInf(number, 0) {
-		return fmt.Errorf("%v cannot be stored; use a finite number", number)
+		return &ValueError{fmt.Sprintf("%v cannot be stored", number), "use a finite number"}
 	}
 	return nil
 }

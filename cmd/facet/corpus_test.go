@@ -38,11 +38,11 @@ func TestCheckFindsOnlyWhatTheCorpusLacks(t *testing.T) {
 	}{
 		{
 			[]string{testenv.Shared(t, "corpus", "o3de", "AutomatedTesting")},
-			map[problem.Code]int{"missing_source": 22, "unchecked_types": 1},
+			map[problem.Code]int{"missing_source": 22, "unjudged_types": 1},
 		},
 		{
 			[]string{testenv.Shared(t, "corpus", "multiplayersample"), "--o3de", testenv.Shared(t, "corpus", "o3de")},
-			map[problem.Code]int{"missing_gem": 8, "missing_source": 4210, "unchecked_types": 1},
+			map[problem.Code]int{"missing_gem": 8, "missing_source": 4210, "unjudged_types": 1},
 		},
 	} {
 		got := map[problem.Code]int{}

@@ -3,7 +3,6 @@ package prefabdoc
 import (
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/internal/format/jsondoc"
@@ -60,8 +59,11 @@ func (e *UnknownTypeError) Error() string { return fmt.Sprintf("unknown componen
 // CompositionProblem describes the error of putting components together.
 func CompositionProblem(at problem.Position, err error) *problem.Problem {
 	p := &problem.Problem{Position: at, Code: BadEntity, Message: err.Error(), Err: err}
-	if i := strings.LastIndex(p.Message, "; "); i >= 0 {
-		p.Message, p.Cure = p.Message[:i], p.Message[i+len("; "):]
+	if unmet, ok := errors.AsType[*entity.ServiceError](err); ok {
+		err = unmet.Problem()
+	}
+	if cause, ok := errors.AsType[*problem.Problem](err); ok {
+		p.Message, p.Cure = cause.Message, cause.Cure
 	}
 	switch {
 	case errors.Is(err, entity.ErrMissingService):

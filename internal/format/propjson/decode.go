@@ -8,6 +8,7 @@
 package propjson
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -71,9 +72,8 @@ func (d *Decoder) Field(f *property.Field, v reflect.Value, n *jsondoc.Node) {
 	before := len(d.Problems)
 	d.Value(f.Type, v, n)
 	if len(d.Problems) == before && !isDefault(n) && f.Type.Kind < property.List {
-		if err := f.Check(v); err != nil {
-			message, cure, _ := strings.Cut(err.Error(), "; ")
-			d.fail(n, message, cure)
+		if bad, ok := errors.AsType[*property.ValueError](f.Check(v)); ok {
+			d.fail(n, bad.Message, bad.Cure)
 		}
 	}
 	d.path = d.path[:len(d.path)-1]

@@ -24,7 +24,7 @@ import (
 
 // The problems that only a check reports.
 const (
-	UncheckedTypes       problem.Code = "unchecked_types"
+	UncheckedTypes       problem.Code = "unjudged_types" // as released, since codes never change
 	MissingLevel         problem.Code = "missing_level"
 	HiddenLevels         problem.Code = "hidden_levels"
 	MisplacedType        problem.Code = "misplaced_type"

@@ -18,7 +18,7 @@ func TestUnknownTypesAreOneNoteOnlyWhereCppIsExpected(t *testing.T) {
 	}
 	for foreign, want := range map[bool]string{
 		true: `a:1:102: warning: unknown component type "Transform"; did you mean "TransformComponent"? [unknown_type]
-note: the properties and services of types with no Go implementation were not checked: EditorLookAtComponent, Mesh [unchecked_types]
+note: the properties and services of types with no Go implementation were not checked: EditorLookAtComponent, Mesh [unjudged_types]
 `,
 		false: `a:1:47: warning: unknown component type "Mesh"; enable the Gem that defines it and list it in that module's Components, or remove the component [unknown_type]
     also at b:1:47
