@@ -41,7 +41,7 @@ func (v *view[H]) put(i int, handler H, r rank) {
 	v.handlers[i], v.live[i], v.ranks[i] = handler, true, r
 }
 
-func (v *view[H]) strike(r rank) bool {
+func (v *view[H]) remove(r rank) bool {
 	i, found := slices.BinarySearchFunc(v.ranks, r, rank.compare)
 	if !found || !v.live[i] {
 		return false
@@ -62,12 +62,12 @@ func (v *view[H]) compact() {
 	v.resize(kept)
 }
 
-// merge puts sorted arrivals in their places, last first, so that no handler
+// merge puts sorted pending handlers in their places, last first, so that no handler
 // moves more than once.
-func (v *view[H]) merge(arrivals []arrival[H]) {
+func (v *view[H]) merge(pending []pendingAdd[H]) {
 	unmoved := len(v.ranks)
-	v.resize(unmoved + len(arrivals))
-	for i, a := range slices.Backward(arrivals) {
+	v.resize(unmoved + len(pending))
+	for i, a := range slices.Backward(pending) {
 		at, _ := slices.BinarySearchFunc(v.ranks[:unmoved], a.rank, rank.compare)
 		copy(v.handlers[at+i+1:], v.handlers[at:unmoved])
 		copy(v.live[at+i+1:], v.live[at:unmoved])
@@ -77,16 +77,16 @@ func (v *view[H]) merge(arrivals []arrival[H]) {
 	}
 }
 
-// An arrival is a handler that could not simply be appended to the view.
-type arrival[H any] struct {
+// A pendingAdd is a handler that could not simply be appended to the view.
+type pendingAdd[H any] struct {
 	handler H
 	rank    rank
 	gone    bool
 }
 
-// byRank sorts arrivals. Unlike slices.SortFunc, package sort is not compiled
+// byRank sorts pending handlers. Unlike slices.SortFunc, package sort is not compiled
 // again for each handler type, which would be a large part of building a Gem.
-type byRank[H any] []arrival[H]
+type byRank[H any] []pendingAdd[H]
 
 func (s *byRank[H]) Len() int           { return len(*s) }
 func (s *byRank[H]) Less(i, j int) bool { return (*s)[i].rank.compare((*s)[j].rank) < 0 }
@@ -94,11 +94,11 @@ func (s *byRank[H]) Swap(i, j int)      { (*s)[i], (*s)[j] = (*s)[j], (*s)[i] }
 
 // A list holds the handlers at one address.
 type list[H any] struct {
-	current  *view[H]
-	arrivals byRank[H]  // oldest first; merged in before the next dispatch
-	retired  []*view[H] // replaced while a dispatch was still reading them
-	count    int
-	gaps     int // removed handlers that still take up room
+	current *view[H]
+	pending byRank[H]  // oldest first; merged in before the next dispatch
+	retired []*view[H] // replaced while a dispatch was still reading them
+	count   int
+	gaps    int // removed handlers that still take up room
 }
 
 func (l *list[H]) add(handler H, r rank) {
@@ -108,8 +108,8 @@ func (l *list[H]) add(handler H, r rank) {
 	l.count++
 	v := l.current
 	n := len(v.ranks)
-	if v.readers > 0 || len(l.arrivals) > 0 || (n > 0 && v.ranks[n-1].order > r.order) {
-		l.arrivals = append(l.arrivals, arrival[H]{handler: handler, rank: r})
+	if v.readers > 0 || len(l.pending) > 0 || (n > 0 && v.ranks[n-1].order > r.order) {
+		l.pending = append(l.pending, pendingAdd[H]{handler: handler, rank: r})
 		return
 	}
 	v.resize(n + 1)
@@ -117,12 +117,12 @@ func (l *list[H]) add(handler H, r rank) {
 }
 
 func (l *list[H]) remove(r rank) bool {
-	if !l.current.strike(r) && !l.strikeArrival(r) {
+	if !l.current.remove(r) && !l.removePending(r) {
 		return false
 	}
 	l.dropRetired()
 	for _, v := range l.retired {
-		v.strike(r)
+		v.remove(r)
 	}
 	l.count--
 	l.gaps++
@@ -133,19 +133,19 @@ func (l *list[H]) remove(r rank) bool {
 	return true
 }
 
-func (l *list[H]) strikeArrival(r rank) bool {
-	i, found := slices.BinarySearchFunc(l.arrivals, r.serial, func(a arrival[H], serial uint64) int {
+func (l *list[H]) removePending(r rank) bool {
+	i, found := slices.BinarySearchFunc(l.pending, r.serial, func(a pendingAdd[H], serial uint64) int {
 		return cmp.Compare(a.rank.serial, serial)
 	})
-	if !found || l.arrivals[i].gone {
+	if !found || l.pending[i].gone {
 		return false
 	}
-	l.arrivals[i] = arrival[H]{rank: r, gone: true}
+	l.pending[i] = pendingAdd[H]{rank: r, gone: true}
 	return true
 }
 
 // capacity is how many handlers the list has memory for.
-func (l *list[H]) capacity() int { return cap(l.current.ranks) + cap(l.arrivals) }
+func (l *list[H]) capacity() int { return cap(l.current.ranks) + cap(l.pending) }
 
 func (l *list[H]) dropRetired() {
 	l.retired = slices.DeleteFunc(l.retired, func(v *view[H]) bool { return v.readers == 0 })
@@ -154,14 +154,14 @@ func (l *list[H]) dropRetired() {
 // open starts a dispatch on a list that has handlers. The caller decrements
 // the view's readers when it is done.
 func (l *list[H]) open() *view[H] {
-	if len(l.arrivals) > 0 || (l.gaps > l.count/4 && l.current.readers == 0) {
+	if len(l.pending) > 0 || (l.gaps > l.count/4 && l.current.readers == 0) {
 		l.tidy()
 	}
 	l.current.readers++
 	return l.current
 }
 
-// tidy merges the arrivals, and closes the gaps once they are worth a pass over
+// tidy merges the pending handlers, and closes the gaps once they are worth a pass over
 // the list. It works in place unless a dispatch is reading the current view.
 func (l *list[H]) tidy() {
 	if v := l.current; v.readers > 0 {
@@ -172,11 +172,11 @@ func (l *list[H]) tidy() {
 	if l.gaps > l.count/4 {
 		l.current.compact()
 	}
-	l.arrivals = slices.DeleteFunc(l.arrivals, func(a arrival[H]) bool { return a.gone })
-	sort.Sort(&l.arrivals)
-	l.current.merge(l.arrivals)
-	clear(l.arrivals)
-	l.arrivals, l.gaps = l.arrivals[:0], len(l.current.ranks)-l.count
+	l.pending = slices.DeleteFunc(l.pending, func(a pendingAdd[H]) bool { return a.gone })
+	sort.Sort(&l.pending)
+	l.current.merge(l.pending)
+	clear(l.pending)
+	l.pending, l.gaps = l.pending[:0], len(l.current.ranks)-l.count
 }
 
 // unwind forgets the dispatches that a panic abandoned.

@@ -53,9 +53,9 @@ func Post[J Job](q *Queue, job J) error {
 	if q.disabled || b.size >= q.limit {
 		return q.refuse()
 	}
-	l, ok := b.latest.(*lane[J])
+	l, ok := b.latest.(*buffer[J])
 	if !ok {
-		l = beginStretch[J](b)
+		l = beginSegment[J](b)
 	}
 	l.jobs = append(l.jobs, job)
 	if b.size++; b.size == 1 {
@@ -109,7 +109,7 @@ func (q *Queue) Len() int {
 // Only the goroutine that calls Run may call it.
 func (q *Queue) Taken() int {
 	n := q.taken.size
-	for _, l := range q.taken.lanes {
+	for _, l := range q.taken.buffers {
 		n -= l.begun()
 	}
 	return n
@@ -131,38 +131,38 @@ func (q *Queue) SetEnabled(enabled bool) {
 	q.disabled = !enabled
 }
 
-// A batch stores jobs by value, in a lane for each job type. Its stretches
-// record how the lanes interleave.
+// A batch stores jobs by value, in a buffer for each job type. Its segments
+// record how the buffers interleave.
 type batch struct {
-	lanes     map[reflect.Type]anyLane
-	stretches []stretch
-	latest    anyLane // of the last stretch, if there is one
-	next      int     // the stretch that is running
-	size      int
+	buffers  map[reflect.Type]anyBuffer
+	segments []segment
+	latest   anyBuffer // of the last segment, if there is one
+	next     int       // the segment that is running
+	size     int
 }
 
-// A stretch is jobs of one type that were posted one after the other.
-type stretch struct {
-	lane anyLane
-	end  int // in the lane; the last stretch has none, and takes all that is left
+// A segment is jobs of one type that were posted one after the other.
+type segment struct {
+	buffer anyBuffer
+	end    int // in the buffer; the last segment has none, and takes all that is left
 }
 
-type anyLane interface {
+type anyBuffer interface {
 	len() int
 	begun() int
 	run(end int)
 	reset()
 }
 
-type lane[J Job] struct {
+type buffer[J Job] struct {
 	jobs []J
 	next int
 }
 
-func (l *lane[J]) len() int   { return len(l.jobs) }
-func (l *lane[J]) begun() int { return l.next }
+func (l *buffer[J]) len() int   { return len(l.jobs) }
+func (l *buffer[J]) begun() int { return l.next }
 
-func (l *lane[J]) run(end int) {
+func (l *buffer[J]) run(end int) {
 	jobs := l.jobs[:min(end, len(l.jobs))]
 	for i := l.next; i < len(jobs); i++ {
 		l.next = i + 1 // first, in case the job panics
@@ -170,39 +170,39 @@ func (l *lane[J]) run(end int) {
 	}
 }
 
-func (l *lane[J]) reset() {
+func (l *buffer[J]) reset() {
 	clear(l.jobs)
 	l.jobs, l.next = l.jobs[:0], 0
 }
 
-// beginStretch ends the last stretch, and returns the lane of the new one.
-func beginStretch[J Job](b *batch) *lane[J] {
+// beginSegment ends the last segment, and returns the buffer of the new one.
+func beginSegment[J Job](b *batch) *buffer[J] {
 	if b.latest != nil {
-		b.stretches[len(b.stretches)-1].end = b.latest.len()
+		b.segments[len(b.segments)-1].end = b.latest.len()
 	}
-	l, ok := b.lanes[reflect.TypeFor[J]()].(*lane[J])
+	l, ok := b.buffers[reflect.TypeFor[J]()].(*buffer[J])
 	if !ok {
-		if b.lanes == nil {
-			b.lanes = make(map[reflect.Type]anyLane)
+		if b.buffers == nil {
+			b.buffers = make(map[reflect.Type]anyBuffer)
 		}
-		l = new(lane[J])
-		b.lanes[reflect.TypeFor[J]()] = l
+		l = new(buffer[J])
+		b.buffers[reflect.TypeFor[J]()] = l
 	}
-	b.stretches, b.latest = append(b.stretches, stretch{l, math.MaxInt}), l
+	b.segments, b.latest = append(b.segments, segment{l, math.MaxInt}), l
 	return l
 }
 
 func (b *batch) run() {
-	for ; b.next < len(b.stretches); b.next++ {
-		s := b.stretches[b.next]
-		s.lane.run(s.end)
+	for ; b.next < len(b.segments); b.next++ {
+		s := b.segments[b.next]
+		s.buffer.run(s.end)
 	}
 	b.reset()
 }
 
 func (b *batch) reset() {
-	for _, s := range b.stretches {
-		s.lane.reset()
+	for _, s := range b.segments {
+		s.buffer.reset()
 	}
-	b.stretches, b.latest, b.next, b.size = b.stretches[:0], nil, 0, 0
+	b.segments, b.latest, b.next, b.size = b.segments[:0], nil, 0, 0
 }
