@@ -90,7 +90,7 @@ func (p *Project) visit(dirs []string) {
 
 func (p *Project) add(g *Gem) {
 	if err := g.read(); err != nil {
-		p.unreadable = append(p.unreadable, salvage(g.Files, g.Dir, err))
+		p.unreadable = append(p.unreadable, readPartly(g.Files, g.Dir, err))
 		return
 	}
 	p.Known = append(p.Known, g)

@@ -159,7 +159,7 @@ func (f *fields) engineNeeds(root *jsondoc.Node) engineNeeds {
 	}
 }
 
-// metBy is true with no engine, as there is then nothing to judge by.
+// metBy is true with no engine, as there is then nothing to compare with.
 func (n engineNeeds) metBy(e *Engine) bool {
 	if e == nil || len(n.engines)+len(n.apis) == 0 || slices.ContainsFunc(n.engines, e.meets) {
 		return true

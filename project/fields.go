@@ -171,9 +171,9 @@ func (f *fields) object(member *jsondoc.Node, known ...string) *jsondoc.Node {
 	return member
 }
 
-// warnOfSlips warns of members that look like an absent one of the keys. Other
+// warnOfTypos warns of members that look like an absent one of the keys. Other
 // members may be O3DE's, or another tool's.
-func (f *fields) warnOfSlips(root *jsondoc.Node, keys ...string) {
+func (f *fields) warnOfTypos(root *jsondoc.Node, keys ...string) {
 	for _, child := range root.Children() {
 		if near := nearest.Within(2, child.Name(), keys); near != "" && root.Get(near).Kind() == jsondoc.Absent {
 			f.problems = append(f.problems, &problem.Problem{

@@ -74,7 +74,7 @@ func (g *Gem) read() error {
 	facet := f.object(root.Get("facet"), "modules", "dependencies")
 	g.forO3DE = f.requirements(root.Get("dependencies"))
 	g.Requires = joined(g.forO3DE, f.requirements(facet.Get("dependencies")))
-	f.warnOfSlips(root, "dependencies", "external_subdirectories", "facet")
+	f.warnOfTypos(root, "dependencies", "external_subdirectories", "facet")
 	g.needs = f.engineNeeds(root)
 	g.uniqueService = f.text(root.Get("provided_unique_service"))
 	g.gemDirs = f.folders(root.Get("external_subdirectories"), g.Dir)

@@ -80,7 +80,7 @@ func (m *Manifest) parse(data []byte) error {
 	m.Version = f.version(root.Get("version")).Original()
 	m.forO3DE = append(f.requirements(root.Get(gemNames)), m.legacy.requirements(&f)...)
 	m.GemDirs = f.folders(root.Get("external_subdirectories"), m.Dir)
-	f.warnOfSlips(root, "gem_names", "external_subdirectories", "facet")
+	f.warnOfTypos(root, "gem_names", "external_subdirectories", "facet")
 	m.engine = f.engineRequirement(root)
 	m.needs = f.engineNeeds(root)
 

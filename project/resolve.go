@@ -74,7 +74,7 @@ type resolution struct {
 func newResolution(p *Project) *resolution {
 	r := &resolution{
 		project: p, known: map[string][]*Gem{}, skipped: map[*Requirement]bool{}, placed: map[string]bool{},
-		solver: solver{candidates: map[string][]*Gem{}, waived: map[*Requirement]bool{}, fitting: map[*Requirement][]*Gem{}},
+		solver: solver{candidates: map[string][]*Gem{}, ignored: map[*Requirement]bool{}, fitting: map[*Requirement][]*Gem{}},
 	}
 	best := slices.Clone(p.Known)
 	slices.SortStableFunc(best, func(a, b *Gem) int {
@@ -110,8 +110,8 @@ func (r *resolution) attempt(roots []*demand) *deadEnd {
 		return end
 	}
 	r.roots, r.chosen, r.demands = roots, r.solver.chosen, map[string][]*demand{}
-	for _, d := range r.solver.agenda {
-		if !r.solver.waived[d.Requirement] {
+	for _, d := range r.solver.queue {
+		if !r.solver.ignored[d.Requirement] {
 			r.demands[d.Name] = append(r.demands[d.Name], d)
 		}
 	}
@@ -127,8 +127,8 @@ func (r *resolution) meetRequired(roots []*demand) (unmet []*demand) {
 		if end == nil || r.solver.exhausted() {
 			return unmet
 		}
-		r.solver.waived[end.culprit.Requirement] = true
-		unmet = append(unmet, end.culprit)
+		r.solver.ignored[end.cause.Requirement] = true
+		unmet = append(unmet, end.cause)
 	}
 }
 
@@ -147,7 +147,7 @@ func (r *resolution) meetOptional(roots []*demand) (obstacles []*demand) {
 			tried[d.Requirement] = true
 			if end := r.attempt(append(slices.Clip(r.roots), d)); end != nil && !r.solver.exhausted() {
 				r.skipped[d.Requirement] = true
-				obstacles = append(obstacles, end.culprit)
+				obstacles = append(obstacles, end.cause)
 			}
 		}
 	}

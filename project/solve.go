@@ -16,9 +16,9 @@ type demand struct {
 
 // A deadEnd says why a search failed.
 type deadEnd struct {
-	gems    []*Gem  // choices that cannot all stand
-	culprit *demand // a demand that they leave unmet
-	clash   bool    // whether some version would meet the culprit, taken alone
+	gems  []*Gem  // choices that cannot all stand
+	cause *demand // a demand that they leave unmet
+	clash bool    // whether some version would meet the cause, taken alone
 }
 
 // A solver picks one version for each name. At a dead end it jumps back to the
@@ -26,19 +26,19 @@ type deadEnd struct {
 // search is not repeated under each version of an unrelated Gem.
 type solver struct {
 	candidates map[string][]*Gem // those that suit the engine, best first
-	waived     map[*Requirement]bool
+	ignored    map[*Requirement]bool
 	fitting    map[*Requirement][]*Gem
 	steps      int
 
-	agenda  []*demand
+	queue   []*demand
 	chosen  map[string]*Gem
 	learned map[*Gem][]*deadEnd // without the Gem itself
 }
 
 // solve meets roots and all that they lead to. On success the result is in
-// chosen, and agenda holds every demand, breadth first.
+// chosen, and queue holds every demand, breadth first.
 func (s *solver) solve(roots []*demand) *deadEnd {
-	s.agenda, s.chosen, s.learned = slices.Clone(roots), map[string]*Gem{}, map[*Gem][]*deadEnd{}
+	s.queue, s.chosen, s.learned = slices.Clone(roots), map[string]*Gem{}, map[*Gem][]*deadEnd{}
 	return s.meetFrom(0)
 }
 
@@ -55,30 +55,30 @@ func (s *solver) fits(r *Requirement) []*Gem {
 }
 
 func (s *solver) meetFrom(next int) *deadEnd {
-	for ; next < len(s.agenda); next++ {
-		d := s.agenda[next]
+	for ; next < len(s.queue); next++ {
+		d := s.queue[next]
 		s.steps++
 		switch taken := s.chosen[d.Name]; {
 		case s.exhausted():
-			return &deadEnd{culprit: d}
-		case s.waived[d.Requirement]:
+			return &deadEnd{cause: d}
+		case s.ignored[d.Requirement]:
 		case len(s.fits(d.Requirement)) == 0:
-			return &deadEnd{gems: with(nil, d.by), culprit: d}
+			return &deadEnd{gems: with(nil, d.by), cause: d}
 		case taken == nil:
 			return s.choose(next)
 		case !slices.Contains(s.fits(d.Requirement), taken):
-			return &deadEnd{gems: with([]*Gem{taken}, d.by), culprit: d, clash: true}
+			return &deadEnd{gems: with([]*Gem{taken}, d.by), cause: d, clash: true}
 		}
 	}
 	return nil
 }
 
-// choose tries each version that meets a demand, and the rest of the agenda with it.
+// choose tries each version that meets a demand, and the rest of the queue with it.
 func (s *solver) choose(at int) *deadEnd {
-	d := s.agenda[at]
+	d := s.queue[at]
 	all := &deadEnd{gems: with(nil, d.by)}
 	for _, g := range s.fits(d.Requirement) {
-		end := s.recall(g)
+		end := s.knownDeadEnd(g)
 		if end == nil {
 			if end = s.try(g, at); end == nil || !slices.Contains(end.gems, g) {
 				return end
@@ -91,31 +91,31 @@ func (s *solver) choose(at int) *deadEnd {
 			all.gems = with(all.gems, other)
 		}
 		// A demand that nothing can meet explains more than a clash does.
-		if all.culprit == nil || all.clash && !end.clash {
-			all.culprit, all.clash = end.culprit, end.clash
+		if all.cause == nil || all.clash && !end.clash {
+			all.cause, all.clash = end.cause, end.clash
 		}
 	}
 	return all
 }
 
 func (s *solver) try(g *Gem, at int) *deadEnd {
-	length := len(s.agenda)
+	length := len(s.queue)
 	s.chosen[g.Name] = g
 	for i := range g.Requires {
 		if r := &g.Requires[i]; !r.Optional {
-			s.agenda = append(s.agenda, &demand{Requirement: r, by: g, parent: s.agenda[at]})
+			s.queue = append(s.queue, &demand{Requirement: r, by: g, parent: s.queue[at]})
 		}
 	}
 	end := s.meetFrom(at + 1)
 	if end != nil {
-		s.agenda = s.agenda[:length]
+		s.queue = s.queue[:length]
 		delete(s.chosen, g.Name)
 	}
 	return end
 }
 
-// recall returns a dead end that choosing g now would meet again, or nil.
-func (s *solver) recall(g *Gem) *deadEnd {
+// knownDeadEnd returns a dead end that choosing g now would meet again, or nil.
+func (s *solver) knownDeadEnd(g *Gem) *deadEnd {
 	for _, end := range s.learned[g] {
 		s.steps++
 		if !slices.ContainsFunc(end.gems, func(other *Gem) bool { return s.chosen[other.Name] != other }) {

@@ -24,8 +24,8 @@ var (
 	listsFolders  = regexp.MustCompile(`"external_subdirectories"[\s:\[]*"`)
 )
 
-// salvage makes what it can of a gem.json that gave no name.
-func salvage(files fs.FS, dir string, err error) unreadable {
+// readPartly makes what it can of a gem.json that gave no name.
+func readPartly(files fs.FS, dir string, err error) unreadable {
 	u := unreadable{problems: withSeverity(problem.Warning, err), gem: filepath.Base(dir), anyGem: true}
 	text, _ := jsondoc.ReadFile(files, gemFile, gemFile) // err says so, if this fails
 	if name := gemNameMember.FindSubmatch(text); name != nil {

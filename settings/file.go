@@ -148,7 +148,7 @@ func applyPatch(patcher *jsondoc.Patcher, patch *jsondoc.Node, whole bool) error
 	}
 	for _, entry := range patch.Children() {
 		op, err := jsondoc.ParseOperation(entry)
-		if err == nil && whole && spoilsRoot(patcher.Root, op) {
+		if err == nil && whole && invalidatesRoot(patcher.Root, op) {
 			err = errors.New("the whole registry must be an object")
 		}
 		if err == nil {
@@ -165,7 +165,7 @@ func applyPatch(patcher *jsondoc.Patcher, patch *jsondoc.Node, whole bool) error
 	return nil
 }
 
-func spoilsRoot(root *jsondoc.Node, op jsondoc.Operation) bool {
+func invalidatesRoot(root *jsondoc.Node, op jsondoc.Operation) bool {
 	if op.Op == "move" || op.Op == "copy" {
 		op.Value = root.Find(op.From)
 	}

@@ -4,7 +4,7 @@ package nearest
 import "strings"
 
 // Name returns the first of the names closest to word, or "" if none is close
-// enough to be a likely slip. Case, spaces and underscores count for nothing.
+// enough to be a likely typo. Case, spaces and underscores count for nothing.
 func Name(word string, names []string) string { return Within(3, word, names) }
 
 // Within is [Name] for a name that is at most so many edits away.

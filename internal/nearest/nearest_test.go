@@ -6,7 +6,7 @@ import (
 	"github.com/facet-engine/facet/internal/nearest"
 )
 
-func TestNameFindsLikelySlipsOnly(t *testing.T) {
+func TestNameFindsLikelyTyposOnly(t *testing.T) {
 	names := []string{"Max", "Speed", "Field of View", "Translate"}
 	for word, want := range map[string]string{
 		"max": "Max", "Mxa": "Max", "Sped": "Speed", "FieldOfView": "Field of View", "field_of_veiw": "Field of View",

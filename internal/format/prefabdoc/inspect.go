@@ -36,7 +36,7 @@ func (t *tree) inspect(keepMissing bool) {
 	in.instance(t.root, false)
 }
 
-// spelling reports the members of n that look like slips for the known ones.
+// spelling reports the members of n that look like typos of the known ones.
 func (in *inspector) spelling(n *jsondoc.Node, known ...string) {
 	for _, member := range n.Children() {
 		if slices.Contains(known, member.Name()) {
@@ -205,7 +205,7 @@ func (in *inspector) reference(n *jsondoc.Node, code problem.Code) {
 }
 
 // nearestAlias finds the entity meant by a name, or by a misspelt alias. Nobody
-// types numbered aliases, so one like another is no likely slip.
+// types numbered aliases, so one like another is no likely typo.
 func (in *inspector) nearestAlias(instance *jsondoc.Node, alias string) string {
 	const maxAdvised = 100 // each search reads the whole instance
 	if alias == ContainerMember {

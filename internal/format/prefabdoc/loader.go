@@ -164,7 +164,7 @@ func parse(name string, data []byte) (*file, *problem.Problem) {
 		return nil, errorAt(root, Unreadable, fmt.Sprintf("the file holds %v", root.Kind()), `write an object, with "ContainerEntity" and "Entities"`)
 	}
 	f := &file{name: name, root: root}
-	f.survey(root)
+	f.measure(root)
 	return f, nil
 }
 
@@ -175,14 +175,14 @@ func asProblem(name string, err error) *problem.Problem {
 	return &problem.Problem{Position: problem.Position{File: name}, Code: Unreadable, Message: err.Error(), Err: err}
 }
 
-// survey measures the values, and drops the members that a later one of the same
+// measure sizes the values, and drops the members that a later one of the same
 // name hides. A bad merge leaves those, and would lose an entity in silence.
-func (f *file) survey(n *jsondoc.Node) {
+func (f *file) measure(n *jsondoc.Node) {
 	f.json = f.json.Plus(n.OwnSize())
 	var hidden map[*jsondoc.Node]bool
 	for _, child := range n.Children() {
 		if n.Kind() == jsondoc.Array || n.Get(child.Name()) == child {
-			f.survey(child)
+			f.measure(child)
 			continue
 		}
 		if hidden == nil {

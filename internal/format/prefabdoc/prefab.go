@@ -200,7 +200,7 @@ func (p *Prefab) UnknownType(e *Entity, c *Component) *problem.Problem {
 	if !slices.ContainsFunc(p.types.registered.Types(), func(t entity.Type) bool { return t.Descriptor().Kind == entity.Editor }) {
 		cure = "enable its Gem, and list it in that module's Components; if it is an editor component, export the prefab first, as this program has none"
 	}
-	// A UUID is never typed, so a name beside one is no slip.
+	// A UUID is never typed, so a name beside one is no typo.
 	if !strings.Contains(c.Fields.Get("$type").Text(), "{") {
 		if cause.Nearest = p.types.nearest(c.TypeName); cause.Nearest != "" {
 			cure = fmt.Sprintf("did you mean %q?", cause.Nearest)

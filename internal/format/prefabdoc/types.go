@@ -141,7 +141,7 @@ func (tt *typeTable) resolve(text string) *storedType {
 	return st
 }
 
-// nearest returns the known type that a name is a likely slip for, or "". Most
+// nearest returns the known type that a name is a likely typo of, or "". Most
 // of O3DE's names begin and end alike, so that is no sign of one.
 func (tt *typeTable) nearest(name string) string {
 	stem := func(name string) string { return strings.TrimSuffix(strings.TrimPrefix(name, "Editor"), "Component") }

@@ -33,7 +33,7 @@ const (
 
 // Prefabs checks each of the named prefabs of fsys. Foreign says that the project
 // may use types that exist only in C++, so that an unknown type is no mistake
-// unless it looks like a slip for a known one.
+// unless it looks like a typo of a known one.
 func Prefabs(fsys fs.FS, names []string, types *entity.Registry, foreign bool) problem.List {
 	library := prefab.NewLibrary(fsys, types, prefab.Options{})
 	found := make([]problem.List, len(names))
@@ -57,7 +57,7 @@ func Prefabs(fsys fs.FS, names []string, types *entity.Registry, foreign bool) p
 	for _, p := range slices.Concat(found...) {
 		unknown, ok := errors.AsType[*prefabdoc.UnknownTypeError](p)
 		switch {
-		case ok && foreign && !likelySlip(unknown):
+		case ok && foreign && !likelyTypo(unknown):
 			unchecked[unknown.Name] = true
 			continue
 		case ok:
@@ -77,10 +77,10 @@ func Prefabs(fsys fs.FS, names []string, types *entity.Registry, foreign bool) p
 	return problems
 }
 
-// likelySlip tells a misspelt name from a C++ type's that is merely close, as
-// EditorBlockComponent is to EditorLockComponent. A slip seldom changes the
+// likelyTypo tells a misspelt name from a C++ type's that is merely close, as
+// EditorBlockComponent is to EditorLockComponent. A typo seldom changes the
 // first letter of the word that matters.
-func likelySlip(unknown *prefabdoc.UnknownTypeError) bool {
+func likelyTypo(unknown *prefabdoc.UnknownTypeError) bool {
 	name, near := strings.ToLower(unknown.Name), strings.ToLower(unknown.Nearest)
 	if strings.HasPrefix(name, "editor") && strings.HasPrefix(near, "editor") {
 		name, near = name[len("editor"):], near[len("editor"):]

@@ -36,7 +36,7 @@ type service struct{}
 
 func (*service) Activate(entity.Context) error { panic("activated") }
 
-func TestACppTypeWithACloseNameIsNoSlip(t *testing.T) {
+func TestACppTypeWithACloseNameIsNoTypo(t *testing.T) {
 	for name, want := range map[string]problem.Code{
 		"EditorBlockComponent": check.UncheckedTypes, "EditorRockComponent": check.UncheckedTypes, "UiTransformComponent": check.UncheckedTypes,
 		"EditorLcokComponent": "unknown_type", "EdtiorLockComponent": "unknown_type", "transfromComponent": "unknown_type",
