@@ -59,11 +59,11 @@ func (a *App) allWorlds() []*hosted {
 
 // A hosted world is one of an application's.
 type hosted struct {
-	name    string
-	world   *entity.World
-	started bool          // the application ticks it, rather than the caller
-	parked  chan struct{} // closed when its latest goroutine returns
-	turn    chan struct{} // full while that goroutine uses the world, or it is held
+	name     string
+	world    *entity.World
+	started  bool          // the application ticks it, rather than the caller
+	returned chan struct{} // closed when its latest goroutine returns
+	turn     chan struct{} // full while that goroutine uses the world, or it is held
 
 	saved    *snapshot.Snapshot // its state when it was last saved or restored
 	finished bool               // it began to close without having failed
@@ -80,7 +80,7 @@ func newHosted(name string, w *entity.World) *hosted {
 }
 
 // busy reports whether a goroutine of its own has the world.
-func (h *hosted) busy() bool     { return h.parked != nil && !isClosed(h.parked) }
+func (h *hosted) busy() bool     { return h.returned != nil && !isClosed(h.returned) }
 func (h *hosted) stopping() bool { return isClosed(h.world.Handle().Stopping()) }
 
 // atRest reports whether it is a started world that could run another frame now.

@@ -80,10 +80,10 @@ func (a *App) launch(h *hosted) {
 	if a.active == nil || !h.started {
 		return
 	}
-	run, earlier, parked := a.active, h.parked, make(chan struct{})
-	h.parked = parked
+	run, earlier, returned := a.active, h.returned, make(chan struct{})
+	h.returned = returned
 	go func() {
-		defer close(parked)
+		defer close(returned)
 		if earlier != nil {
 			<-earlier // it may have hung in the last run, and yet recover
 		}
@@ -101,7 +101,7 @@ func (a *App) await(h *hosted, endRun func()) {
 	defer check.Stop()
 	for stopping := a.Handle().Stopping(); h.busy() && !h.hung.Load(); {
 		select {
-		case <-h.parked:
+		case <-h.returned:
 		case <-check.C:
 		case <-stopping:
 			endRun()

@@ -35,7 +35,7 @@ func (w *World) checkDormant() (faults []string) {
 	for _, stack := range w.goroutinesLeft() {
 		faults = append(faults, "a goroutine is still running; start it with the Go method of Activate's context, and return when it is cancelled\n"+stack)
 	}
-	return append(faults, w.checkHoldings()...)
+	return append(faults, w.checkResources()...)
 }
 
 func (w *World) checkReactivation() (faults []string) {
@@ -89,11 +89,11 @@ func (w *World) checkStill() (faults []string) {
 			}
 		}
 	}
-	woken := map[entity.ID]bool{}
+	activated := map[entity.ID]bool{}
 	ctx, end := w.World().NewContext()
 	defer end()
 	_ = entity.WorldLifecycleBus.Connect(ctx, func(e entity.Entity, event entity.Event) { // it fails only once the world has closed
-		woken[e.ID()] = woken[e.ID()] || event == entity.EventActivated
+		activated[e.ID()] = activated[e.ID()] || event == entity.EventActivated
 	})
 	for range idleFrames {
 		if w.app.Tick(app.DefaultStep) != nil {
@@ -102,7 +102,7 @@ func (w *World) checkStill() (faults []string) {
 	}
 	for _, before := range watches {
 		c, ok := before.Component(before.id)
-		if !ok || woken[before.ID()] {
+		if !ok || activated[before.ID()] {
 			continue
 		}
 		for i, now := range fieldsOf(c) {
@@ -135,11 +135,11 @@ func fieldsOf(c entity.Component) (fields []string) {
 	return fields
 }
 
-// holdings counts a world's handlers and timers, by how a message names them.
-type holdings map[string]int
+// resources counts a world's handlers and timers, by how a message names them.
+type resources map[string]int
 
-func holdingsOf(w *entity.World) holdings {
-	h := holdings{}
+func resourcesOf(w *entity.World) resources {
+	h := resources{}
 	for _, bus := range w.Buses() {
 		h[fmt.Sprintf("a handler on the bus %q", bus.Name)] += bus.Handlers
 	}
@@ -150,14 +150,14 @@ func holdingsOf(w *entity.World) holdings {
 }
 
 // beyond returns what h has more of than other.
-func (h holdings) beyond(other holdings) []string {
+func (h resources) beyond(other resources) []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(h)), func(name string) bool { return h[name] <= other[name] })
 }
 
-// checkHoldings removes the inactive components one by one. Whatever goes with
+// checkResources removes the inactive components one by one. Whatever goes with
 // one is what it had kept, and whatever is left at the end was leaked.
-func (w *World) checkHoldings() (faults []string) {
-	held := holdingsOf(w.World())
+func (w *World) checkResources() (faults []string) {
+	held := resourcesOf(w.World())
 	if len(held.beyond(w.before)) == 0 {
 		return nil
 	}
@@ -167,7 +167,7 @@ func (w *World) checkHoldings() (faults []string) {
 			if e.Remove(c.ID) != nil {
 				e.Destroy()
 			}
-			left := holdingsOf(w.World())
+			left := resourcesOf(w.World())
 			for _, kept := range held.beyond(left) {
 				faults = append(faults, fmt.Sprintf("%s keeps %s while it is inactive; use the context of Activate, not of Init", name, kept))
 			}

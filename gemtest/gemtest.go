@@ -62,8 +62,8 @@ type World struct {
 	awake   []entity.Type
 	output  output
 	context entity.Context
-	end     func()   // of context
-	before  holdings // what the engine and the modules hold without any component
+	end     func()    // of context
+	before  resources // what the engine and the modules hold without any component
 }
 
 // New is [Options.New] with no options.
@@ -105,7 +105,7 @@ func (o Options) New(t testing.TB, modules ...gem.Declaration) *World {
 	// A world's first timer connects a handler of the engine's, which stays.
 	tick.After(w.context, "first", 0, func() {})
 	tick.Cancel(w.context, "first")
-	w.before = holdingsOf(w.World())
+	w.before = resourcesOf(w.World())
 	w.watched(func() { _, err = w.app.Modules().LoadAll(names, gem.LoadOptions{}) })
 	w.must(err)
 	return w

@@ -8,8 +8,8 @@ import (
 	"time"
 )
 
-// goroutinePatience is how long cancelled goroutines have to return.
-const goroutinePatience = 2 * time.Second
+// goroutineTimeout is how long cancelled goroutines have to return.
+const goroutineTimeout = 2 * time.Second
 
 // watched marks the goroutines that f starts, and those that they start, as
 // this world's. A profiler label is inherited, and so tells them from those of
@@ -22,7 +22,7 @@ func (w *World) label() string { return fmt.Sprintf("gemtest-%p", w) }
 
 // goroutinesLeft returns the stacks of the world's goroutines that do not end.
 func (w *World) goroutinesLeft() (stacks []string) {
-	deadline := time.Now().Add(goroutinePatience)
+	deadline := time.Now().Add(goroutineTimeout)
 	for pause := time.Millisecond; ; pause *= 2 {
 		var profile strings.Builder
 		_ = pprof.Lookup("goroutine").WriteTo(&profile, 1) // a Builder cannot fail

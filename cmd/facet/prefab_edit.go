@@ -75,7 +75,7 @@ A change that gives the prefab a new problem is refused.`,
 		// Flags are parsed here, as a negative number would be taken for one.
 		DisableFlagParsing: true,
 		Args: func(cmd *cobra.Command, args []string) error {
-			if err := cmd.Flags().Parse(shieldNumbers(args)); err != nil || cmd.Flags().Changed("help") {
+			if err := cmd.Flags().Parse(escapeNegatives(args)); err != nil || cmd.Flags().Changed("help") {
 				return err
 			}
 			return cobra.ExactArgs(3)(cmd, cmd.Flags().Args())
@@ -100,8 +100,8 @@ A change that gives the prefab a new problem is refused.`,
 	return cmd
 }
 
-// shieldNumbers puts a space, which JSON ignores, before each negative number.
-func shieldNumbers(args []string) []string {
+// escapeNegatives puts a space, which JSON ignores, before each negative number.
+func escapeNegatives(args []string) []string {
 	args = slices.Clone(args)
 	for i, arg := range args {
 		if _, err := strconv.ParseFloat(arg, 64); err == nil && arg[0] == '-' {

@@ -93,9 +93,9 @@ func TestBadLibrariesAreRefusedWithCauseAndCure(t *testing.T) {
 }
 
 func TestALibraryThatNeverFinishesOpeningIsRefused(t *testing.T) {
-	defer func(usual time.Duration) { trialPatience = usual }(trialPatience)
+	defer func(usual time.Duration) { trialTimeout = usual }(trialTimeout)
 	h, library := newHost(t), compileText(t, "__attribute__((constructor)) static void f(void) { for (;;) pause(); }"+emptyGem)
-	trialPatience = time.Second
+	trialTimeout = time.Second
 	h.refuses(library, gem.ErrDamaged, "had not finished after 1s", "move that work")
 }
 

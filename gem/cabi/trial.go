@@ -21,8 +21,8 @@ const (
 	trialPassed = "facet: the library returned\n"
 )
 
-// trialPatience is how long a library may take to open.
-var trialPatience = 30 * time.Second
+// trialTimeout is how long a library may take to open.
+var trialTimeout = 30 * time.Second
 
 func init() {
 	if len(os.Args) == 3 && os.Args[1] == trialFlag {
@@ -40,7 +40,7 @@ func try(path string) error {
 	if program == "" {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), trialPatience)
+	ctx, cancel := context.WithTimeout(context.Background(), trialTimeout)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, program, trialFlag, path)
 	var output bytes.Buffer
@@ -51,7 +51,7 @@ func try(path string) error {
 	case !began || strings.Contains(said, trialPassed):
 		return nil
 	case ctx.Err() != nil:
-		return fmt.Errorf("%w: its start-up code had not finished after %v; move that work from its constructors to InitializeDynamicModule or a component", gem.ErrDamaged, trialPatience)
+		return fmt.Errorf("%w: its start-up code had not finished after %v; move that work from its constructors to InitializeDynamicModule or a component", gem.ErrDamaged, trialTimeout)
 	default:
 		return fmt.Errorf("%w: it ends the program as it is opened (%s); correct its constructors, and build it without sanitizers", gem.ErrDamaged, lastWords(said, cmd.ProcessState))
 	}

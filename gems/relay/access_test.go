@@ -74,7 +74,7 @@ func TestCredentialsAndTLS(t *testing.T) {
 	secretFile := file(t, []byte(secret+"\r\n"))
 
 	at := func(o *server.Options) string {
-		o.TLSTimeout, o.AuthTimeout = patience.Seconds(), patience.Seconds()
+		o.TLSTimeout, o.AuthTimeout = waitLimit.Seconds(), waitLimit.Seconds()
 		return serve(t, o).Addr().String()
 	}
 	password := at(&server.Options{Username: "ann", Password: secret, TLSConfig: config})
@@ -166,7 +166,7 @@ func TestAReceiptDoesNotUseUpTheOneReplyAllowed(t *testing.T) {
 	s := serve(t, &server.Options{NoAuthUser: "asker", Users: []*server.User{
 		{Username: "asker"},
 		{Username: "ann", Password: secret, Permissions: &server.Permissions{
-			Publish: &server.SubjectPermission{Allow: []string{"facet.Game.ask.>"}}, Response: &server.ResponsePermission{MaxMsgs: 1, Expires: patience},
+			Publish: &server.SubjectPermission{Allow: []string{"facet.Game.ask.>"}}, Response: &server.ResponsePermission{MaxMsgs: 1, Expires: waitLimit},
 		}},
 	}})
 	asker, n := join(t, s), start(t, values{"URL": "nats://ann:" + secret + "@" + s.Addr().String()})
@@ -175,7 +175,7 @@ func TestAReceiptDoesNotUseUpTheOneReplyAllowed(t *testing.T) {
 		must(t, r.Reply(2))
 	}))
 	settle(n)
-	if got, err := asker.ask("slow", 1, patience, n); got != 2 || err != nil {
+	if got, err := asker.ask("slow", 1, waitLimit, n); got != 2 || err != nil {
 		t.Errorf("got %d, %v", got, err)
 	}
 }

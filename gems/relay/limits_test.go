@@ -47,7 +47,7 @@ func TestSendingToAStalledServerNeverBlocks(t *testing.T) {
 
 	must(t, conn.Close())
 	until(t, "those that waited to be counted", func() bool { return n.stats().Dropped == relayed.Drops{QueueFull: 1, Disconnected: limit} })
-	if _, err := n.ask("ann", 1, patience); !errors.Is(err, relayed.ErrDisconnected) {
+	if _, err := n.ask("ann", 1, waitLimit); !errors.Is(err, relayed.ErrDisconnected) {
 		t.Errorf("a request with no connection gave %v", err)
 	}
 }
@@ -57,10 +57,10 @@ func TestOpenRequestsAreBounded(t *testing.T) {
 	other, n := outsider(t, s), start(t, values{"URL": s.ClientURL(), "QueueLimit": 1})
 	silent, err := other.SubscribeSync("facet.Game.ask.Double.silent")
 	must(t, errors.Join(err, other.Flush()))
-	doubleBus.Ask(n.ctx, "silent", 1, patience, func(int, error) {})
-	_, err = silent.NextMsg(patience)
+	doubleBus.Ask(n.ctx, "silent", 1, waitLimit, func(int, error) {})
+	_, err = silent.NextMsg(waitLimit)
 	must(t, err)
-	if _, err := n.ask("silent", 2, patience); !errors.Is(err, relayed.ErrQueueFull) {
+	if _, err := n.ask("silent", 2, waitLimit); !errors.Is(err, relayed.ErrQueueFull) {
 		t.Errorf("got %v", err)
 	}
 }

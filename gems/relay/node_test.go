@@ -20,8 +20,8 @@ import (
 	"github.com/facet-engine/facet/settings"
 )
 
-// patience bounds a wait for something that must happen.
-const patience = 30 * time.Second
+// waitLimit bounds a wait for something that must happen.
+const waitLimit = 30 * time.Second
 
 type chat struct {
 	From string
@@ -117,7 +117,7 @@ func settle(nodes ...*node) {
 	for _, n := range nodes {
 		n.t.Helper()
 		until(n.t, "a connection", func() bool { return n.stats().Connected })
-		if _, err := n.ask("nobody", 0, patience); !errors.Is(err, relayed.ErrNoAnswerer) {
+		if _, err := n.ask("nobody", 0, waitLimit); !errors.Is(err, relayed.ErrNoAnswerer) {
 			n.t.Fatalf("asking nobody gave %v", err)
 		}
 	}
@@ -128,7 +128,7 @@ func until(t *testing.T, what string, holds func() bool, nodes ...*node) {
 	t.Helper()
 	poll := time.NewTicker(time.Millisecond)
 	defer poll.Stop()
-	for deadline := time.Now().Add(patience); !holds(); <-poll.C {
+	for deadline := time.Now().Add(waitLimit); !holds(); <-poll.C {
 		if time.Now().After(deadline) {
 			t.Fatalf("gave up waiting for %s", what)
 		}

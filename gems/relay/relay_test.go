@@ -116,10 +116,10 @@ func TestRequests(t *testing.T) {
 	}
 	settle(b)
 
-	if got, err := a.ask("willing", 21, patience, b); got != 42 || err != nil {
+	if got, err := a.ask("willing", 21, waitLimit, b); got != 42 || err != nil {
 		t.Errorf("the first reply is %d, %v; want 42", got, err)
 	}
-	if _, err := a.ask("busy", 1, patience, b); !errors.Is(err, relayed.ErrRefused) || !strings.HasSuffix(err.Error(), "try later") {
+	if _, err := a.ask("busy", 1, waitLimit, b); !errors.Is(err, relayed.ErrRefused) || !strings.HasSuffix(err.Error(), "try later") {
 		t.Errorf("a refusal gave %v", err)
 	}
 	if _, err := a.ask("silent", 1, time.Millisecond, b); !errors.Is(err, relayed.ErrTimeout) {
@@ -130,7 +130,7 @@ func TestRequests(t *testing.T) {
 	}
 
 	brief, end := a.World().NewContext()
-	doubleBus.Ask(brief, "silent", 1, patience, func(int, error) { t.Error("an ended context got its reply") })
+	doubleBus.Ask(brief, "silent", 1, waitLimit, func(int, error) { t.Error("an ended context got its reply") })
 	end()
 	until(t, "both silent requests", func() bool { return len(kept) == 2 }, b)
 	must(t, errors.Join(kept[0].Reply(2), kept[1].Reply(2)))
@@ -147,7 +147,7 @@ func TestWithoutTheGemSendingFails(t *testing.T) {
 	n := &node{App: a, t: t}
 	n.ctx, _ = a.World().NewContext()
 	listen(t, n.ctx)
-	_, askErr := n.ask("ann", 1, patience)
+	_, askErr := n.ask("ann", 1, waitLimit)
 	for _, err := range []error{chatBus.Broadcast(a.World(), chat{}), whisperBus.Send(a.World(), "ann", chat{}), askErr} {
 		if !errors.Is(err, relayed.ErrOff) {
 			t.Errorf("got %v", err)

@@ -26,7 +26,7 @@ func TestTheWireFormatThatIsSent(t *testing.T) {
 		must(t, whisperBus.Send(n.World(), key, chat{}))
 	}
 	must(t, chatBus.Broadcast(n.World(), chat{"ann", 1}))
-	doubleBus.Ask(n.ctx, "eu", 21, patience, func(int, error) {})
+	doubleBus.Ask(n.ctx, "eu", 21, waitLimit, func(int, error) {})
 
 	ids := regexp.MustCompile(`[A-Z2-7]{26}[-.]\d+`)
 	for _, want := range []string{
@@ -36,7 +36,7 @@ func TestTheWireFormatThatIsSent(t *testing.T) {
 		`facet.Game.all.Chat  {"v":1,"from":"ID","body":{"From":"ann","N":1}}`,
 		`facet.Game.ask.Double.eu facet.Game.reply.ID {"v":1,"from":"ID","body":21}`,
 	} {
-		m, err := all.NextMsg(patience)
+		m, err := all.NextMsg(waitLimit)
 		must(t, err)
 		if got := ids.ReplaceAllString(m.Subject+" "+m.Reply+" "+string(m.Data), "ID"); got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
@@ -52,7 +52,7 @@ func TestAnotherProgramCanAskAndAnswer(t *testing.T) {
 		must(t, errors.Join(err, other.Flush()))
 	}
 	for key, want := range map[string]error{"good": nil, "busy": relayed.ErrRefused, "odd": relayed.ErrMalformed} {
-		if answer, err := n.ask(key, 4, patience); !errors.Is(err, want) || (answer == 8) != (want == nil) {
+		if answer, err := n.ask(key, 4, waitLimit); !errors.Is(err, want) || (answer == 8) != (want == nil) {
 			t.Errorf("%s: got %d, %v", key, answer, err)
 		}
 	}

@@ -97,8 +97,8 @@ func (h *handler) notify(method string, args ...any) {
 // deliver returns a value for each of the types, which are zeros after an error.
 func (h *handler) deliver(method string, args []reflect.Value, types []reflect.Type) ([]reflect.Value, error) {
 	w := h.scope.caller
-	w.hold()
-	defer w.letGo()
+	w.enter()
+	defer w.leave()
 	zeros := make([]reflect.Value, len(types))
 	for i, t := range types {
 		zeros[i] = reflect.Zero(t)

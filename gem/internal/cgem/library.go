@@ -47,9 +47,9 @@ type library struct {
 	started bool                    // InitializeDynamicModule has returned
 	modules map[*gem.Module]uintptr // to its FacetModule
 
-	instances  atomic.Int64 // initialised components, in all worlds
-	closed     atomic.Bool
-	complaints complaints
+	instances atomic.Int64 // initialised components, in all worlds
+	closed    atomic.Bool
+	logged    logFilter
 }
 
 // Bind returns a C module as a Go one. Its Close calls unload, which removes the

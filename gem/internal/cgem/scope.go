@@ -16,7 +16,7 @@ type caller struct {
 	number    uint64
 	depth     atomic.Int32 // calls under way; read by threads that may have no right to the world
 	reason    error        // for the latest failure in the innermost call
-	doomed    []entity.Entity
+	toDestroy []entity.Entity
 	lent      runtime.Pinner // until the outermost call returns
 	instances map[any]*instance
 }
@@ -62,8 +62,8 @@ func (s *scope) run(function, a, b, c, d, e uintptr) (result uintptr, reason err
 	w := s.caller
 	outer := w.reason
 	w.reason = nil
-	w.hold()
-	defer w.letGo()
+	w.enter()
+	defer w.leave()
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true)) // see insideCall
 	result = s.library.bridge.Call(function, a, b, c, d, e)
 	reason, w.reason = w.reason, outer
@@ -79,17 +79,17 @@ func insideCall() bool {
 	return inside
 }
 
-// hold keeps what is lent to C, and puts off destruction, until letGo.
-func (w *caller) hold() { w.depth.Add(1) }
+// enter keeps what is lent to C, and puts off destruction, until leave.
+func (w *caller) enter() { w.depth.Add(1) }
 
-func (w *caller) letGo() {
+func (w *caller) leave() {
 	if w.depth.Add(-1) > 0 {
 		return
 	}
 	w.lent.Unpin()
-	doomed := w.doomed
-	w.doomed = nil
-	for _, e := range doomed {
+	toDestroy := w.toDestroy
+	w.toDestroy = nil
+	for _, e := range toDestroy {
 		e.Destroy()
 	}
 }
@@ -105,8 +105,8 @@ func (s *scope) invoke(function, message uintptr) error {
 	if l.closed.Load() {
 		return errUnloaded
 	}
-	s.caller.hold()
-	defer s.caller.letGo()
+	s.caller.enter()
+	defer s.caller.leave()
 	if i := s.instance; i != nil {
 		self = i.address
 		i.enter()

@@ -128,7 +128,7 @@ func (r *request) serveWorld(s *scope) error {
 	case opRandom:
 		*at[float64](r.b, "the number") = s.ctx.World().Rand().Float64()
 	case opDestroy:
-		s.caller.doomed = append(s.caller.doomed, s.ctx.World().Entity(entity.ID(r.b)))
+		s.caller.toDestroy = append(s.caller.toDestroy, s.ctx.World().Entity(entity.ID(r.b)))
 	}
 	return nil
 }
@@ -158,18 +158,18 @@ func (r *request) report(err error) {
 	}
 	s := statusOf(err)
 	mistake := s == statusInvalid || s == statusWrongThread || (s == statusNotFound && r.op != opSetting)
-	if mistake && r.library != nil && r.library.complaints.isNew(err.Error()) {
+	if mistake && r.library != nil && r.library.logged.isNew(err.Error()) {
 		r.logger().Warn("a call from C was refused", "error", err)
 	}
 }
 
-// complaints keeps a mistake made on every tick from filling the log.
-type complaints struct {
+// A logFilter keeps a mistake made on every tick from filling the log.
+type logFilter struct {
 	mu   sync.Mutex
 	seen map[string]bool
 }
 
-func (c *complaints) isNew(message string) bool {
+func (c *logFilter) isNew(message string) bool {
 	const most = 100
 	c.mu.Lock()
 	defer c.mu.Unlock()

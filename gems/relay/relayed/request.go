@@ -83,7 +83,7 @@ func (b RequestBus[Q, A]) Ask(ctx entity.Context, key string, question Q, timeou
 		}
 		select {
 		case <-time.After(timeout):
-			if call.Unheard() {
+			if call.Undelivered() {
 				return fail(fmt.Errorf("%w, though something subscribes to it, such as a tool that watches all subjects (%w: waited %v)", ErrNoAnswerer, ErrTimeout, timeout))
 			}
 			return fail(fmt.Errorf("%w: waited %v", ErrTimeout, timeout))

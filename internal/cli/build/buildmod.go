@@ -62,7 +62,7 @@ func (b *Builder) prepareModule(ctx context.Context, m *GoModule, targets []Targ
 		}
 		var missing []string
 		if len(libraries) > 0 || b.mayBeStatic() && b.env.hasCgo() {
-			missing, b.needsCgo = b.survey(ctx, targets)
+			missing, b.needsCgo = b.listImports(ctx, targets)
 		}
 		// A module of which only other packages are vendored is taken whole from the cache.
 		count := len(libraries)
@@ -220,9 +220,9 @@ func (o overlay) save(file string) error {
 	return writeIfChanged(file, text)
 }
 
-// survey returns the packages that the targets import and go cannot find, and
+// listImports returns the packages that the targets import and go cannot find, and
 // whether any but the standard library's has C code.
-func (b *Builder) survey(ctx context.Context, targets []Target) (missing []string, needsCgo bool) {
+func (b *Builder) listImports(ctx context.Context, targets []Target) (missing []string, needsCgo bool) {
 	const format = "{{if .Error}}{{.ImportPath}}{{else if and .CgoFiles (not .Standard)}}C{{end}}"
 	args := []string{"-e", "-deps", "-f", format}
 	for _, t := range targets {

@@ -49,7 +49,7 @@ func (s *Selector) unlinked(path string) (target string, rooted bool) {
 	return real, false
 }
 
-// doubtOfPlace judges a file by where it is and where it leads. The result is
+// doubtOfPlace checks a file by where it is and where it leads. The result is
 // nil if nothing speaks against it.
 func (s *Selector) doubtOfPlace(path string) *doubt {
 	r, _, ok := s.rootOf(path)

@@ -12,10 +12,10 @@ import (
 )
 
 const (
-	// patience is how long a launcher may take to answer or to exit.
-	patience = 20 * time.Second
-	// writingPatience takes its place while the launcher writes a snapshot.
-	writingPatience = 10 * time.Minute
+	// answerTimeout is how long a launcher may take to answer or to exit.
+	answerTimeout = 20 * time.Second
+	// writeTimeout takes its place while the launcher writes a snapshot.
+	writeTimeout = 10 * time.Minute
 )
 
 // errEnded is a launcher that exited instead of answering. It has printed why.
@@ -53,7 +53,7 @@ func (s *session) startProcess(v Version) (*process, error) {
 		listener.Close() // for one that exits before it connects
 		close(p.exited)
 	}()
-	giveUp := time.AfterFunc(patience, func() { listener.Close() })
+	giveUp := time.AfterFunc(answerTimeout, func() { listener.Close() })
 	defer giveUp.Stop()
 
 	conn, err := listener.Accept()
@@ -70,7 +70,7 @@ func (s *session) startProcess(v Version) (*process, error) {
 
 // receive waits for the next answer. If none comes, the process is gone when it returns.
 func (p *process) receive() (handover.Message, error) {
-	for limit, received := patience, p.link.Received; ; {
+	for limit, received := answerTimeout, p.link.Received; ; {
 		var exited chan struct{}
 		if received == nil { // only now is it sure that no message is left
 			exited = p.exited
@@ -79,11 +79,11 @@ func (p *process) receive() (handover.Message, error) {
 		case m, ok := <-received:
 			switch {
 			case !ok:
-				received, limit = nil, patience
+				received, limit = nil, answerTimeout
 			case m.Kind == handover.Writing:
-				limit = writingPatience
+				limit = writeTimeout
 			case m.Kind == handover.Finished:
-				p.finished, limit = true, patience
+				p.finished, limit = true, answerTimeout
 			default:
 				return m, nil
 			}

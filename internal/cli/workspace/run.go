@@ -87,7 +87,7 @@ func (w *Workspace) Prepare(ctx context.Context, r Request) (_ *Run, err error) 
 // launcher ends when this process does.
 func (r *Run) Command(args ...string) *exec.Cmd {
 	cmd := exec.Command(r.program.command[0], slices.Concat(r.program.command[1:], args)...)
-	cmd.Env = slices.Concat(os.Environ(), r.env, []string{plan.DataVariable + "=" + r.Data, shutdown.Lifeline()})
+	cmd.Env = slices.Concat(os.Environ(), r.env, []string{plan.DataVariable + "=" + r.Data, shutdown.ParentEnv()})
 	return cmd
 }
 

@@ -14,9 +14,9 @@ import (
 // startProfile begins the measuring that the flags ask for. Call end, even after
 // an error, once the application has stopped.
 func startProfile(a *app.App, flags *Flags) (end func() error, err error) {
-	var endings []func() error
+	var finishers []func() error
 	end = func() (err error) {
-		for _, f := range endings {
+		for _, f := range finishers {
 			err = errors.Join(err, f())
 		}
 		return err
@@ -26,7 +26,7 @@ func startProfile(a *app.App, flags *Flags) (end func() error, err error) {
 		if err != nil {
 			return end, fmt.Errorf("--cpuprofile: %w", err)
 		}
-		endings = append(endings, func() error { pprof.StopCPUProfile(); return file.Close() })
+		finishers = append(finishers, func() error { pprof.StopCPUProfile(); return file.Close() })
 		if err := pprof.StartCPUProfile(file); err != nil {
 			return end, fmt.Errorf("--cpuprofile: %w", err)
 		}
@@ -39,7 +39,7 @@ func startProfile(a *app.App, flags *Flags) (end func() error, err error) {
 			return end, fmt.Errorf("--trace: %w", err)
 		}
 		profiler.Trace = profile.NewTrace(file)
-		endings = append(endings, func() error {
+		finishers = append(finishers, func() error {
 			if profiler.Trace.Full() {
 				slog.Warn("the trace holds only the start of the run", "events", profile.MaxTraceEvents)
 			}
@@ -48,7 +48,7 @@ func startProfile(a *app.App, flags *Flags) (end func() error, err error) {
 	}
 	if flags.Stats {
 		profiler.Stats = new(profile.Stats)
-		endings = append(endings, func() error { return profiler.Stats.Print(os.Stderr) })
+		finishers = append(finishers, func() error { return profiler.Stats.Print(os.Stderr) })
 	}
 	if profiler.Stats == nil && profiler.Trace == nil {
 		return end, nil

@@ -35,7 +35,7 @@ func TestMain(m *testing.M) {
 		})), os.Args[1:], nil))
 	case "command":
 		game := exec.Command(os.Args[0], os.Args[1:]...)
-		game.Env, game.Stdout = append(os.Environ(), roleVariable+"=game", shutdown.Lifeline()), os.Stdout
+		game.Env, game.Stdout = append(os.Environ(), roleVariable+"=game", shutdown.ParentEnv()), os.Stdout
 		_ = game.Run() // it is killed meanwhile
 	default:
 		m.Run()

@@ -20,13 +20,13 @@ type Profiler struct {
 	worlds int
 }
 
-// A stretch is consecutive calls to components of one type.
-type stretch struct {
+// A span is consecutive calls to components of one type.
+type span struct {
 	tick.Sample
 	calls int
 }
 
-func (s stretch) name() string {
+func (s span) name() string {
 	if s.Type == nil {
 		return "(no component)"
 	}
@@ -43,30 +43,30 @@ func (p *Profiler) Attach(name string, w *entity.World) {
 		p.Trace.nameThread(thread, name)
 	}
 
-	var stretches []stretch // of the frame under way
+	var spans []span // of the frame under way
 	tick.Observe(w, func(s tick.Sample) {
-		if last := len(stretches) - 1; last >= 0 && stretches[last].Type == s.Type {
-			stretches[last].Duration += s.Duration
-			stretches[last].calls++
+		if last := len(spans) - 1; last >= 0 && spans[last].Type == s.Type {
+			spans[last].Duration += s.Duration
+			spans[last].calls++
 		} else {
-			stretches = append(stretches, stretch{s, 1})
+			spans = append(spans, span{s, 1})
 		}
 	})
 	ctx, _ := w.NewContext() // it lasts as long as the world
 	// Connecting a new context fails only in a closed world, which has no frames.
 	_ = app.FrameBus.Connect(ctx, func(f app.Frame) {
-		p.record(thread, f, stretches)
-		stretches = stretches[:0]
+		p.record(thread, f, spans)
+		spans = spans[:0]
 	})
 }
 
-func (p *Profiler) record(thread int, f app.Frame, stretches []stretch) {
+func (p *Profiler) record(thread int, f app.Frame, spans []span) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.Stats != nil {
-		p.Stats.add(f, stretches)
+		p.Stats.add(f, spans)
 	}
 	if p.Trace != nil {
-		p.Trace.add(thread, f, stretches)
+		p.Trace.add(thread, f, spans)
 	}
 }

@@ -31,7 +31,7 @@ type share struct {
 	calls int
 }
 
-func (s *Stats) add(f app.Frame, stretches []stretch) {
+func (s *Stats) add(f app.Frame, spans []span) {
 	if s.buckets == nil {
 		s.buckets, s.byType = map[int]int{}, map[string]share{}
 	}
@@ -41,7 +41,7 @@ func (s *Stats) add(f app.Frame, stretches []stretch) {
 	}
 	s.total, s.longest = s.total+f.Duration, max(s.longest, f.Duration)
 	s.buckets[int(math.Ceil(math.Log(float64(max(f.Duration, 1)))/math.Log(bucketRatio)))]++
-	for _, st := range stretches {
+	for _, st := range spans {
 		sum := s.byType[st.name()]
 		s.byType[st.name()] = share{st.name(), sum.time + st.Duration, sum.calls + st.calls}
 	}

@@ -49,7 +49,7 @@ func (t *Trace) nameThread(thread int, name string) {
 	t.emit(event{Name: "thread_name", Phase: "M", Thread: thread, Args: map[string]any{"name": "world " + name}})
 }
 
-func (t *Trace) add(thread int, f app.Frame, stretches []stretch) {
+func (t *Trace) add(thread int, f app.Frame, spans []span) {
 	if t.Full() {
 		return
 	}
@@ -57,7 +57,7 @@ func (t *Trace) add(thread int, f app.Frame, stretches []stretch) {
 		t.emit(event{Name: name, Phase: "X", Time: micro(start.Sub(t.start)), Duration: micro(length), Thread: thread, Args: args})
 	}
 	slice("frame", f.Start, f.Duration, nil)
-	for _, s := range stretches {
+	for _, s := range spans {
 		slice(s.name(), s.Start, s.Duration, map[string]any{"calls": s.calls})
 	}
 }

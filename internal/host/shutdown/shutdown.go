@@ -9,12 +9,12 @@ import (
 
 const parentVariable = "FACET_PARENT"
 
-// Lifeline returns the entry for a child's environment by which
+// ParentEnv returns the entry for a child's environment by which
 // [WhenOrphaned] knows this process.
-func Lifeline() string { return parentVariable + "=" + strconv.Itoa(os.Getpid()) }
+func ParentEnv() string { return parentVariable + "=" + strconv.Itoa(os.Getpid()) }
 
 // WhenOrphaned calls f, on a goroutine of its own, if the process that gave this
-// one a [Lifeline] ends. That works even if it was killed.
+// one a [ParentEnv] ends. That works even if it was killed.
 func WhenOrphaned(f func()) {
 	parent, err := strconv.Atoi(os.Getenv(parentVariable))
 	if err != nil || parent <= 0 {

@@ -77,13 +77,13 @@ func (h *Hub) noteSign(subject string) bool {
 	return true
 }
 
-// Echo tests the connection for [Call.Unheard], unless there is a receipt.
+// Echo tests the connection for [Call.Undelivered], unless there is a receipt.
 func (c *Call) Echo() {
 	if !c.seen.Load() {
 		c.port.Hub.sendSign(c.reply + echoSuffix)
 	}
 }
 
-// Unheard reports whether no world has sent a receipt, although an echo that was
+// Undelivered reports whether no world has sent a receipt, although an echo that was
 // sent after the request has come back.
-func (c *Call) Unheard() bool { return c.echoed.Load() && !c.seen.Load() }
+func (c *Call) Undelivered() bool { return c.echoed.Load() && !c.seen.Load() }
