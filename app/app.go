@@ -200,6 +200,7 @@ func (a *App) Stop() error {
 	}
 	a.config.Logger.Debug("stopping")
 	a.Handle().Stop(nil)
+	a.world.AcceptJobs(true) // the others may tell it of their end
 	var hung error
 	for _, h := range slices.Clone(a.others) {
 		if h.busy() {

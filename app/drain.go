@@ -17,19 +17,26 @@ const (
 // FinalSnapshot is [App.Snapshot] for an application that is about to stop. The
 // jobs in the worlds' queues are bound to run, so it runs them first, and those
 // that they post. A job that posts itself for ever does not prevent the save.
+// From then on the worlds refuse jobs, whose work would be in no snapshot.
 func (a *App) FinalSnapshot() ([]*snapshot.Snapshot, error) {
 	all, err := a.snapshot(takeDespiteJobs)
-	waiting := a.pendingJobs()
-	if errors.Is(err, errRunning) || waiting == 0 {
+	if errors.Is(err, errRunning) {
 		return all, err
 	}
-	a.drain()
+	waiting := a.pendingJobs()
+	ran := a.drain()
 	left := a.pendingJobs()
-	if left > 0 {
-		a.config.Logger.Warn("jobs keep posting more, and a snapshot holds none; post such a job again in Activate", "jobs", left)
+	for _, w := range a.worldsAtRest() {
+		w.AcceptJobs(false)
 	}
-	if left >= waiting {
-		return all, err // no work has been finished, so the state before the drain is the truer one
+	if left > 0 && waiting > 0 {
+		a.config.Logger.Warn("jobs keep posting more, and a snapshot holds none; post such a job again in Activate", "jobs", left)
+		if left >= waiting {
+			return all, err // no work has been finished, so the state before the drain is the truer one
+		}
+	}
+	if !ran && a.pendingJobs() == 0 {
+		return all, err
 	}
 	return a.snapshot(takeDespiteJobs)
 }
@@ -43,13 +50,16 @@ func takeDespiteJobs(w *entity.World) (*snapshot.Snapshot, error) {
 	return s, err
 }
 
-func (a *App) drain() {
+// drain reports whether it ran any job.
+func (a *App) drain() (ran bool) {
 	began := time.Now()
 	for round := 0; round < maxDrainRounds && time.Since(began) < maxDrainTime && a.pendingJobs() > 0; round++ {
 		for _, w := range a.worldsAtRest() { // in turn, since they post to each other
 			_ = w.Do(w.RunQueue) // the world keeps the error
 		}
+		ran = true
 	}
+	return ran
 }
 
 func (a *App) pendingJobs() (n int) {

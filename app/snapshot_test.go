@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/facet-engine/facet/app"
+	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/snapshot"
 )
 
@@ -24,6 +25,15 @@ func TestRefusedRestoreLeavesTheApplicationFitToStart(t *testing.T) {
 			must(t, b.Start())
 		}
 		must(t, b.Stop())
+	}
+}
+
+func TestNoJobIsAcceptedAfterTheFinalSnapshot(t *testing.T) {
+	a, _ := server(t, new(journal), nil, "a")
+	_, err := a.FinalSnapshot()
+	must(t, err)
+	if err := a.Handle().Post(func(*entity.World) {}); !errors.Is(err, entity.ErrWorldEnded) {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -95,7 +95,7 @@ func (b Bus[H]) DisconnectFrom(ctx Context, id ID) {
 func (b Bus[H]) Disconnect(ctx Context) {
 	b.DisconnectFrom(ctx, ctx.id)
 	if !ctx.Ended() && b.table(ctx.world) != nil {
-		b.table(ctx.world).members.disconnectAll(ctx)
+		b.table(ctx.world).disconnectAll(ctx)
 	}
 }
 
@@ -114,7 +114,7 @@ func (b Bus[H]) At(w *World, id ID) iter.Seq[H] {
 			yield(s.handler)
 			w.depth = outer
 		} else if s.link == inList {
-			t.visitList(id, t.members.serial, false, yield)
+			t.visitList(id, t.serial, false, yield)
 		}
 	}
 }
@@ -123,7 +123,7 @@ func (b Bus[H]) At(w *World, id ID) iter.Seq[H] {
 func (b Bus[H]) ReverseAt(w *World, id ID) iter.Seq[H] {
 	return func(yield func(H) bool) {
 		if t := b.table(w); t != nil {
-			t.visit(id, t.members.serial, true, yield)
+			t.visit(id, t.serial, true, yield)
 		}
 	}
 }

@@ -44,6 +44,10 @@ func (w *World) Close() error {
 	return w.handle.Err()
 }
 
+// AcceptJobs makes posting fail with [ErrWorldEnded], or work again. It lets the owner
+// save a world that is about to close, with no job accepted after the save.
+func (w *World) AcceptJobs(accept bool) { w.handle.queue.SetEnabled(accept && w.phase < closing) }
+
 // destroyEntities destroys them, latest activated first.
 func (w *World) destroyEntities() {
 	for _, e := range slices.Backward(w.byActivation()) {

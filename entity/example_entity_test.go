@@ -2,6 +2,7 @@ package entity_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log"
 
@@ -49,7 +50,6 @@ func ExampleEntity_Change() {
 	knight, _ := world.Spawn("Knight", HealthType.New())
 	health := knight.Components()[0]
 
-	knight.Deactivate()
 	fmt.Println(knight.Add(ArmorType.New()))
 	fmt.Println(knight.Remove(health.ID))
 
@@ -59,6 +59,55 @@ func ExampleEntity_Change() {
 	// <nil>
 	// entity "Knight": Armor requires HealthService, which nothing on it provides; add a component that provides it
 	// <nil>
+}
+
+func ExampleTypeOf_Add() {
+	world := entity.NewWorld(entity.Options{})
+	defer world.Close()
+	knight, _ := world.Spawn("Knight", HealthType.New())
+
+	err := ArmorType.Add(knight, Armor{Rating: 5})
+	fmt.Println(*ArmorType.Get(knight), err)
+	err = ArmorType.Remove(knight)
+	fmt.Println(knight.Has(ArmorType), knight.State(), err)
+	// Output:
+	// {5} <nil>
+	// false active <nil>
+}
+
+func ExampleTemplate_SpawnMany() {
+	world := entity.NewWorld(entity.Options{})
+	defer world.Close()
+	arrows, _ := entity.NewTemplate("Arrow", PositionType.New())
+
+	err := arrows.SpawnMany(world, 1000, func(i int, e entity.Entity) { PositionType.Get(e).X = float64(i) })
+	resting := entity.NewQuery1(world, PositionType, entity.Without(VelocityType))
+	err = errors.Join(err, VelocityType.AddAll(resting, Velocity{X: 30}))
+	fmt.Println(resting.Len(), world.Count(VelocityType), err)
+	entity.NewQuery1(world, VelocityType).DestroyAll()
+	fmt.Println(world.Len())
+	// Output:
+	// 0 1000 <nil>
+	// 0
+}
+
+func ExampleWorld_Rewind() {
+	world := entity.NewWorld(entity.Options{})
+	defer world.Close()
+	arrow, _ := world.Spawn("Arrow", PositionType.New())
+
+	var before, after entity.Checkpoint
+	err := world.Checkpoint(&before)
+	PositionType.Get(arrow).X = 30
+	err = errors.Join(err, world.Checkpoint(&after), world.Rewind(&before))
+	fmt.Println(PositionType.Get(arrow).X, before.Hash() == after.Hash(), err)
+
+	for d := range entity.Differences(&before, &after) {
+		fmt.Println(d.Name, d.Kind, d.Fields()[0].Name)
+	}
+	// Output:
+	// 0 false <nil>
+	// Arrow value changed X
 }
 
 func ExampleQuery2() {
@@ -78,8 +127,14 @@ func ExampleQuery2() {
 			positions[i].X += velocities[i].X * dt
 		}
 	}
+	for block := range movers.Blocks() {
+		positions, velocities := block.Get()
+		for i := range block.Rows() {
+			positions[i].X += velocities[i].X * dt
+		}
+	}
 	fmt.Println(PositionType.Get(arrow).X)
-	// Output: 30
+	// Output: 45
 }
 
 func ExampleQuery2_Parallel() {

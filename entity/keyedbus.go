@@ -47,20 +47,20 @@ func (b KeyedBus[K, H]) ConnectTo(ctx Context, key K, handler H) error {
 		s = newKeyedBusState[K, H](ctx.world, b.spec)
 		ctx.world.addBus(b.local, s)
 	}
-	return s.members.connect(ctx, head, key, handler, b.order)
+	return s.connect(ctx, head, key, handler, b.order)
 }
 
 // DisconnectFrom removes ctx's handler at key, if it has one.
 func (b KeyedBus[K, H]) DisconnectFrom(ctx Context, key K) {
 	if !ctx.Ended() && b.state(ctx.world) != nil {
-		b.state(ctx.world).members.disconnect(ctx, key)
+		b.state(ctx.world).disconnect(ctx, key)
 	}
 }
 
 // Disconnect removes ctx's handlers from every address.
 func (b KeyedBus[K, H]) Disconnect(ctx Context) {
 	if !ctx.Ended() && b.state(ctx.world) != nil {
-		b.state(ctx.world).members.disconnectAll(ctx)
+		b.state(ctx.world).disconnectAll(ctx)
 	}
 }
 
@@ -139,12 +139,12 @@ type keyedBusState[K comparable, H any] struct {
 
 func newKeyedBusState[K comparable, H any](w *World, spec *busSpec[K]) *keyedBusState[K, H] {
 	s := &keyedBusState[K, H]{handlers: ebus.NewKeyed[K, H](spec.name, spec.options...), ranks: map[K]int{}}
-	s.members.setUp(w, spec, func(m *member[K], order int) (ebus.Connection, error) {
+	s.setUp(w, spec, func(m *member[K], order int) (ebus.Connection, error) {
 		return s.handlers.ConnectOrdered(m.key.address, handlerOf[H](m.handler), order)
 	})
 	return s
 }
 
-func (s *keyedBusState[K, H]) info() BusInfo { return BusInfo{s.members.spec.name, s.handlers.Len()} }
+func (s *keyedBusState[K, H]) info() BusInfo { return BusInfo{s.spec.name, s.handlers.Len()} }
 func (s *keyedBusState[K, H]) unwind()       { s.handlers.Unwind() }
 func (s *keyedBusState[K, H]) evict(ID)      {}

@@ -31,7 +31,7 @@ type table[H any] struct {
 func newTable[H any](w *World, spec *busSpec[ID]) *table[H] {
 	t := &table[H]{tableLists: tableLists{world: w, name: spec.name, lists: ebus.NewKeyed[ID, *member[ID]](spec.name, spec.options...)}}
 	t.holder = w.addHolder(t)
-	t.members.setUp(w, spec, func(m *member[ID], order int) (ebus.Connection, error) {
+	t.setUp(w, spec, func(m *member[ID], order int) (ebus.Connection, error) {
 		connection, err := t.lists.ConnectOrdered(m.key.address, m, order)
 		if err == nil {
 			*t.find(m.key.address) = slot[H]{link: inList}
@@ -39,7 +39,7 @@ func newTable[H any](w *World, spec *busSpec[ID]) *table[H] {
 		}
 		return connection, err
 	})
-	t.members.removed = func(id ID) {
+	t.removed = func(id ID) {
 		if t.lists.LenAt(id) == 0 {
 			t.find(id).link = 0
 		}
@@ -66,7 +66,7 @@ func (t *table[H]) addPage(id ID) *slot[H] {
 }
 
 func (t *table[H]) connect(ctx Context, head *chain, id ID, handler H, order int) error {
-	w, spec := t.world, t.members.spec
+	w, spec := t.world, t.spec
 	own := id == ctx.id && id != 0
 	if !own && !w.Entity(id).Alive() {
 		return spec.refuse(noAddress(ctx, id))
@@ -100,7 +100,7 @@ func (t *table[H]) fitsAlone(s *slot[H], order int) bool {
 func (t *table[H]) fill(s *slot[H], id ID, handler H) {
 	s.handler, s.generation = handler, id.generation()
 	t.alone++
-	if spec := t.members.spec; spec.connected != nil {
+	if spec := t.spec; spec.connected != nil {
 		spec.connected(t.world, id, handler)
 	}
 }
@@ -131,7 +131,7 @@ func (t *table[H]) release(w *World, index uint32) {
 	id, handler := makeID(index, s.generation), s.handler
 	*s = slot[H]{}
 	t.alone--
-	if spec := t.members.spec; spec.disconnected != nil {
+	if spec := t.spec; spec.disconnected != nil {
 		spec.didDisconnect(w, id, handler)
 	}
 }
@@ -174,7 +174,7 @@ func (t *table[H]) broadcast(reverse bool, yield func(ID, H) bool) {
 	if t == nil {
 		return
 	}
-	outer, serial, count := t.broadcasts, t.members.serial, len(t.pages)*pageSize
+	outer, serial, count := t.broadcasts, t.serial, len(t.pages)*pageSize
 	t.broadcasts++
 	for step, more := 0, true; more && step < count; step++ {
 		index := step

@@ -17,7 +17,7 @@ type tableLists struct {
 	members[ID]
 }
 
-func (t *tableLists) info() BusInfo { return BusInfo{t.members.spec.name, t.alone + t.lists.Len()} }
+func (t *tableLists) info() BusInfo { return BusInfo{t.spec.name, t.alone + t.lists.Len()} }
 
 func (t *tableLists) unwind() {
 	t.broadcasts = 0

@@ -52,13 +52,13 @@ func (b WorldBus[H]) Connect(ctx Context, handler H) error {
 		s = newWorldBusState[H](ctx.world, b.spec)
 		ctx.world.addBus(b.local, s)
 	}
-	return s.members.connect(ctx, head, 0, handler, b.order)
+	return s.connect(ctx, head, 0, handler, b.order)
 }
 
 // Disconnect removes ctx's handler, if it has one.
 func (b WorldBus[H]) Disconnect(ctx Context) {
 	if !ctx.Ended() && b.state(ctx.world) != nil {
-		b.state(ctx.world).members.disconnect(ctx, 0)
+		b.state(ctx.world).disconnect(ctx, 0)
 	}
 }
 
@@ -109,12 +109,12 @@ type worldBusState[H any] struct {
 
 func newWorldBusState[H any](w *World, spec *busSpec[ID]) *worldBusState[H] {
 	s := &worldBusState[H]{handlers: ebus.New[H](spec.name, spec.options...)}
-	s.members.setUp(w, spec, func(m *member[ID], order int) (ebus.Connection, error) {
+	s.setUp(w, spec, func(m *member[ID], order int) (ebus.Connection, error) {
 		return s.handlers.ConnectOrdered(handlerOf[H](m.handler), order)
 	})
 	return s
 }
 
-func (s *worldBusState[H]) info() BusInfo { return BusInfo{s.members.spec.name, s.handlers.Len()} }
+func (s *worldBusState[H]) info() BusInfo { return BusInfo{s.spec.name, s.handlers.Len()} }
 func (s *worldBusState[H]) unwind()       { s.handlers.Unwind() }
 func (s *worldBusState[H]) evict(ID)      {}

@@ -70,14 +70,14 @@ func (r *requests) Local() geom.Transform { return (*Component)(r).Local() }
 func (r *requests) World() geom.Transform { return r.state.World }
 func (r *requests) Position() geom.Vec3   { return r.state.World.Translation }
 func (r *requests) Rotation() geom.Quat   { return r.state.World.Rotation }
-func (r *requests) ParentID() entity.ID   { return r.properties.Parent }
+func (r *requests) ParentID() entity.ID   { return r.Parent }
 
 func (r *requests) SetFollowsParent(follows bool) { r.Independent = !follows }
 
 // movable is true of a static transform while its entity is still activating,
 // so that the components after it can place it.
 func (r *requests) movable() bool {
-	return r.active && (!r.properties.IsStatic || r.ctx.Entity().State() == entity.Activating)
+	return r.active && (!r.IsStatic || r.ctx.Entity().State() == entity.Activating)
 }
 
 func (r *requests) SetLocal(local geom.Transform) {

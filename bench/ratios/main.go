@@ -23,6 +23,7 @@ var targets = map[string]float64{
 	"Broadcast": 1.15, "Tick": 2, "Event": 3, "EventRandom": 0.6, "Queue": 20,
 	"Life": 200, "Spawn": 32, "Query": 2, "QuerySlices": 1.1,
 	"QueryChurned": 1.5, "QuerySlicesChurned": 1.5, "QueryMixed": 1.5, "QuerySlicesMixed": 1.5,
+	"Checkpoint": 10, "Rewind": 10, "CheckpointData": 10, "RewindData": 10, "CheckpointTimers": 10, "RewindTimers": 10,
 	"Parallel":  1 / 1.7,
 	"ScaleTick": 2, "ScaleFrame": 2, "ScaleEvent": 2, "ScaleLife": 2, "ScaleSpawn": 2, "ScaleQuery": 2,
 }

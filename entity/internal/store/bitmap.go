@@ -1,6 +1,9 @@
 package store
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+)
 
 type bitmap []uint64
 
@@ -45,9 +48,9 @@ func (b bitmap) next(from, limit int, wanted bool) int {
 
 // end returns one past the last bit that is set.
 func (b bitmap) end() int {
-	for i := len(b) - 1; i >= 0; i-- {
-		if b[i] != 0 {
-			return i*64 + bits.Len64(b[i])
+	for i, word := range slices.Backward(b) {
+		if word != 0 {
+			return i*64 + bits.Len64(word)
 		}
 	}
 	return 0
