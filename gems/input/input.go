@@ -47,14 +47,11 @@ type Handler interface {
 // Bus tells of each change of a key, after [Down] has taken it into account.
 var Bus = entity.NewWorldBus[Handler]("Input")
 
-// held lists the keys that are down, oldest first.
-var held = entity.NewLocal(func(*entity.World) *[]Key { return new([]Key) })
-
 // Send records an event and dispatches it. One that changes nothing, such as a
 // keyboard's repeat, is dropped, as is a press while 256 keys are down. From
 // another goroutine, wrap it in [entity.Handle.Post].
 func Send(w *entity.World, event Event) {
-	keys := held.Get(w)
+	keys := &devicesOf.Get(w).held
 	switch i := slices.Index(*keys, event.Key); {
 	case event.Down && i < 0 && len(*keys) < maxDown:
 		*keys = append(*keys, event.Key)
@@ -70,13 +67,16 @@ func Send(w *entity.World, event Event) {
 
 // ReleaseAll lets go of every key, as when a window loses the focus.
 func ReleaseAll(w *entity.World) {
-	for _, key := range slices.Clone(*held.Get(w)) {
+	d := devicesOf.Get(w)
+	clear(d.pressure)
+	d.fingers = nil
+	for _, key := range slices.Clone(devicesOf.Get(w).held) {
 		Send(w, Event{Key: key})
 	}
 }
 
 // Down reports whether a key is down.
-func Down(w *entity.World, key Key) bool { return slices.Contains(*held.Get(w), key) }
+func Down(w *entity.World, key Key) bool { return slices.Contains(devicesOf.Get(w).held, key) }
 
 // Axis returns -1 while only the first key is down, 1 while only the second is, and else 0.
 func Axis(w *entity.World, negative, positive Key) (value float64) {
