@@ -4,7 +4,7 @@ import "sync"
 
 // contexts is the part of a world that knows what each context owns.
 type contexts struct {
-	links     pool[link]
+	links     []link // the first is never used, so that 0 can mean none
 	spareLink uint32 // the head of a list of the links that are not in use
 	cuts      uint64
 	revisions uint32
@@ -57,13 +57,13 @@ func (w *World) addHolder(h holder) uint32 {
 func (w *World) addLink(head *chain, o owner, holder, token uint32) uint32 {
 	i, next := w.spareLink, head.first
 	if i == 0 {
-		i = w.links.extend()
+		i, w.links = uint32(len(w.links)), append(w.links, link{})
 	}
-	l := w.links.at(i)
+	l := &w.links[i]
 	w.spareLink = l.next
 	l.next, l.previous, l.owner, l.holder, l.token = next, 0, o, holder, token
 	if next != 0 {
-		w.links.at(next).previous = i
+		w.links[next].previous = i
 	}
 	head.first = i
 	return i
@@ -71,7 +71,7 @@ func (w *World) addLink(head *chain, o owner, holder, token uint32) uint32 {
 
 // cut removes a link from its list and ends what it held.
 func (w *World) cut(head *chain, i uint32) {
-	l := w.links.at(i)
+	l := &w.links[i]
 	if l.holder != cleanupHolder {
 		w.revise(head)
 	}
@@ -82,12 +82,12 @@ func (w *World) cut(head *chain, i uint32) {
 // unlink moves l, the link numbered i, from its list to the spare ones.
 func (w *World) unlink(head *chain, i uint32, l *link) {
 	if l.previous != 0 {
-		w.links.at(l.previous).next = l.next
+		w.links[l.previous].next = l.next
 	} else {
 		head.first = l.next
 	}
 	if l.next != 0 {
-		w.links.at(l.next).previous = l.previous
+		w.links[l.next].previous = l.previous
 	}
 	l.next, w.spareLink = w.spareLink, i
 	w.cuts++
@@ -96,7 +96,7 @@ func (w *World) unlink(head *chain, i uint32, l *link) {
 // endLinks cuts the links of one context, which must already count as ended.
 func (w *World) endLinks(head *chain, o owner) {
 	for i := head.first; i != 0; {
-		l := w.links.at(i)
+		l := &w.links[i]
 		next := l.next
 		if l.owner == o {
 			w.unlink(head, i, l)

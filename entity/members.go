@@ -173,8 +173,8 @@ func (ms *members[K]) disconnect(ctx Context, address K) {
 func (ms *members[K]) disconnectAll(ctx Context) {
 	w := ctx.world
 	var addresses []K // gathered first, because hooks can change the list
-	for i := ctx.links().first; i != 0; i = w.links.at(i).next {
-		if l := w.links.at(i); l.owner == ctx.owner && l.holder == ms.holder {
+	for i := ctx.links().first; i != 0; i = w.links[i].next {
+		if l := &w.links[i]; l.owner == ctx.owner && l.holder == ms.holder {
 			addresses = append(addresses, (*ms.byToken.at(l.token)).key.address)
 		}
 	}

@@ -107,7 +107,7 @@ func (t *table[H]) fill(s *slot[H], id ID, handler H) {
 
 // startList moves the handler out of a slot, to make room for others.
 func (t *table[H]) startList(id ID, s slot[H]) {
-	l := t.world.links.at(s.link)
+	l := &t.world.links[s.link]
 	token, m, _ := t.members.add(memberKey[ID]{id, l.owner, id}, &t.world.record(id).links, s.handler, 0) // the first is never refused
 	m.link, l.holder, l.token = s.link, t.members.holder, token
 	t.alone--
@@ -115,7 +115,7 @@ func (t *table[H]) startList(id ID, s slot[H]) {
 
 func (t *table[H]) ownsSlot(ctx Context, id ID) bool {
 	s := t.find(id)
-	return s != nil && ctx.id == id && s.holdsAlone(id) && t.world.links.at(s.link).owner == ctx.owner
+	return s != nil && ctx.id == id && s.holdsAlone(id) && t.world.links[s.link].owner == ctx.owner
 }
 
 func (t *table[H]) disconnect(ctx Context, id ID) {
@@ -145,7 +145,7 @@ func (t *table[H]) evict(id ID) {
 func (t *table[H]) owned() int {
 	w, n := t.world, t.alone+t.members.owned()
 	for index := uint32(1); w.transients && int(index) < len(w.store.Slots); index++ {
-		if id := ID(w.store.ID(index)); t.find(id) != nil && t.find(id).holdsAlone(id) && !w.saves(id, w.links.at(t.find(id).link).owner) {
+		if id := ID(w.store.ID(index)); t.find(id) != nil && t.find(id).holdsAlone(id) && !w.saves(id, w.links[t.find(id).link].owner) {
 			n--
 		}
 	}

@@ -102,6 +102,7 @@ func NewWorld(o Options) *World {
 		main: o.Main == nil, editing: o.Editing,
 	}
 	w.store.Init()
+	w.links = make([]link, 1)
 	w.compositions, w.scopes, w.restarts = map[string]*composition{}, map[owner]*scope{}, map[ID][]restart{}
 	w.changes, w.random = map[ID][]func() error{}, rand.New(w.source)
 	w.verbose = w.log.Enabled(context.Background(), slog.LevelDebug)

@@ -190,7 +190,11 @@ func (s *Store) Add(l *Layout, values []Pointer) (id uint64, p Place, c *Chunk) 
 	c.free--
 	c.ids[row] = id
 	for i, column := range c.born[:len(values)] {
-		column.of.Copy(column.at(row), values[i])
+		if t := column.of; t.Plan.Flat { // which saves a call
+			t.assign(column.at(row), values[i])
+		} else {
+			t.Copy(column.at(row), values[i])
+		}
 	}
 	return id, p, c
 }

@@ -93,9 +93,10 @@ func (c *Column) reset(rows bitmap) {
 
 // forget lets go of whatever some rows point at.
 func (c *Column) forget(rows bitmap) {
-	for i := 0; i < len(rows) && c.of.pointers; i++ {
-		for word := rows[i]; word != 0; word &= word - 1 {
-			c.of.copyRows(c.at(i*64+bits.TrailingZeros64(word)), c.of.zero, 1)
+	for to := 0; to < c.rows && c.of.pointers; {
+		from := rows.next(to, c.rows, true)
+		if to = rows.next(from, c.rows, false); from < to {
+			c.of.clearRows(c.at(from), to-from)
 		}
 	}
 }

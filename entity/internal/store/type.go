@@ -18,9 +18,11 @@ type Type struct {
 	number   int // unique in the process
 	size     uintptr
 	pointers bool
-	copyRows func(to, from Pointer, n int)
-	zero     Pointer
 	lease    *lease
+
+	assign    func(to, from Pointer)
+	copyRows  func(to, from Pointer, n int)
+	clearRows func(first Pointer, n int)
 
 	Go   reflect.Type
 	Plan *values.Plan
@@ -65,26 +67,25 @@ func newLease() (*lease, int) {
 
 // TypeOf returns the type of a T.
 func TypeOf[T any]() Type {
-	return newType(reflect.TypeFor[T](), func(to, from Pointer, n int) {
-		if n == 1 {
-			*(*T)(to) = *(*T)(from)
-		} else {
-			copy(unsafe.Slice((*T)(to), n), unsafe.Slice((*T)(from), n))
-		}
-	})
+	t := newType(reflect.TypeFor[T]())
+	t.assign = func(to, from Pointer) { *(*T)(to) = *(*T)(from) }
+	t.copyRows = func(to, from Pointer, n int) { copy(unsafe.Slice((*T)(to), n), unsafe.Slice((*T)(from), n)) }
+	t.clearRows = func(first Pointer, n int) { clear(unsafe.Slice((*T)(first), n)) }
+	return t
 }
 
 // TypeLike is [TypeOf] for a struct type that is made at run time.
-func TypeLike(t reflect.Type) Type {
-	return newType(t, func(to, from Pointer, n int) { reflect.Copy(reflect.SliceAt(t, to, n), reflect.SliceAt(t, from, n)) })
+func TypeLike(of reflect.Type) Type {
+	t := newType(of)
+	t.assign = func(to, from Pointer) { reflect.NewAt(of, to).Elem().Set(reflect.NewAt(of, from).Elem()) }
+	t.copyRows = func(to, from Pointer, n int) { reflect.Copy(reflect.SliceAt(of, to, n), reflect.SliceAt(of, from, n)) }
+	t.clearRows = func(first Pointer, n int) { reflect.SliceAt(of, first, n).Clear() }
+	return t
 }
 
-func newType(t reflect.Type, copyRows func(to, from Pointer, n int)) Type {
+func newType(t reflect.Type) Type {
 	lease, number := newLease()
-	return Type{
-		number: number, lease: lease, size: t.Size(), pointers: holdsPointers(t),
-		copyRows: copyRows, zero: reflect.New(t).UnsafePointer(), Go: t,
-	}
+	return Type{number: number, lease: lease, size: t.Size(), pointers: holdsPointers(t), Go: t}
 }
 
 // holdsPointers reports whether a value of type t can keep other memory alive.
@@ -107,33 +108,16 @@ func holdsPointers(t reflect.Type) bool {
 // Number tells apart the types of one process.
 func (t *Type) Number() int { return t.number }
 
-// Zero returns a zero value, which must not be written.
-func (t *Type) Zero() Pointer { return t.zero }
-
-// Assign copies a component as an assignment does.
-func (t *Type) Assign(to, from Pointer) {
-	switch { // a call would cost more than the copy of a small one
-	case t.pointers:
-		t.copyRows(to, from, 1)
-	case t.size == 16:
-		*(*[16]byte)(to) = *(*[16]byte)(from)
-	case t.size == 8:
-		*(*[8]byte)(to) = *(*[8]byte)(from)
-	default:
-		t.copyRows(to, from, 1)
-	}
-}
-
-// Copy is [Type.Assign], with a copy of each described list and map.
+// Copy copies a component as an assignment does, and then each described list and map.
 func (t *Type) Copy(to, from Pointer) {
-	if t.Assign(to, from); !t.Plan.Flat {
+	if t.assign(to, from); !t.Plan.Flat {
 		t.Plan.Unshare(to)
 	}
 }
 
 // fill is [Type.Copy] to n neighbouring cells.
 func (t *Type) fill(to, from Pointer, n int) {
-	t.Assign(to, from)
+	t.assign(to, from)
 	for done := 1; done < n; done *= 2 {
 		t.copyRows(t.Plan.At(to, done), to, min(done, n-done))
 	}
