@@ -10,6 +10,7 @@ import (
 	"github.com/facet-engine/facet/geom"
 	"github.com/facet-engine/facet/internal/format/prefabdoc"
 	"github.com/facet-engine/facet/internal/values"
+	"github.com/facet-engine/facet/problem"
 	"github.com/facet-engine/facet/property"
 	"github.com/facet-engine/facet/transform"
 )
@@ -35,12 +36,22 @@ type Builder struct {
 	export *export
 	entity *draft
 	added  []entity.Component
+	at     problem.Position // of the editor component
 }
 
 // Add gives the entity standard components. Only their properties are kept.
 // The first takes the id of the editor component.
 func (b *Builder) Add(components ...entity.Component) {
 	b.added = append(b.added, b.export.keep(components)...)
+}
+
+// Warn says what the export leaves out, and what to do about it. The prefab still
+// loads; the warning is logged, and "facet check" reports it.
+func (b *Builder) Warn(message, cure string) {
+	b.export.problems = append(b.export.problems, &problem.Problem{
+		Position: b.at, Code: prefabdoc.ExportIncomplete, Severity: problem.Warning,
+		Message: fmt.Sprintf("entity %q: %s", prefabdoc.Brief(b.entity.name), message), Cure: cure,
+	})
 }
 
 // AddChild adds an entity under this one, with a transform at the given local

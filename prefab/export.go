@@ -190,7 +190,7 @@ func unusedExport(c entity.Component) (message, cure string) {
 }
 
 func (x *export) runExporter(d *draft, exporter Exporter, from entity.Component, at problem.Position) {
-	b, before := &Builder{export: x, entity: d}, len(x.drafts)
+	b, before := &Builder{export: x, entity: d, at: at}, len(x.drafts)
 	err := b.run(exporter)
 	outputs := slices.Clone(b.added)
 	for _, child := range x.drafts[before:] {

@@ -31,6 +31,7 @@ const (
 const (
 	WrongKind           problem.Code = "wrong_kind"
 	ExportFailed        problem.Code = "export_failed"
+	ExportIncomplete    problem.Code = "export_incomplete"
 	EditorOnlyRef       problem.Code = "editor_only_ref"
 	MissingService      problem.Code = "missing_service"
 	IncompatibleService problem.Code = "incompatible_service"

@@ -85,6 +85,11 @@ var partialUUIDs = []string{
 	"{D5FC4745-3C75-47D9-8C10-9F89502487DE}", // cylinder
 	"{CA11DA46-29FF-4083-B5F6-E02C3A8C3A3D}", // editor camera
 	"{E2DC7EB8-02D1-4E6D-BFE4-CE652FCB7C7F}", // camera
+	"{FD429282-A075-4966-857F-D0BBF186CFE6}", // primitive collider
+	"{2389DDC7-871B-42C6-9C95-2A679DDA0158}", // shape collider
+	"{F361E19D-34C7-4E70-BF1B-909F48305702}", // character controller
+	"{DA884366-E00D-496B-A9C3-9CBF08B3537E}", // static rigid body
+	"{F2478E6B-001A-4006-9D7E-DCB5A6B041DD}", // rigid body
 }
 
 // A storedType is what the text of a $type stands for.

@@ -1,0 +1,212 @@
+package collision
+
+import (
+	"math"
+
+	"github.com/facet-engine/facet/entity"
+	"github.com/facet-engine/facet/gems/collision/internal/bvh"
+	"github.com/facet-engine/facet/gems/collision/internal/convex"
+	"github.com/facet-engine/facet/geom"
+	"github.com/facet-engine/facet/transform"
+)
+
+// farthest bounds places and sizes. Beyond it, or at NaN, a collider touches nothing.
+const farthest = 1e15
+
+// A scene is the active colliders of one world. Only its pairs are saved: the rest
+// is an index, whose layout no result may depend on.
+type scene struct {
+	world  *entity.World
+	moves  *transform.Moves // nil while the system is not running
+	stale  bool             // any collider may have changed, in a restore or a rewind
+	groups map[string]Mask  // the layers outside each group that has been asked for
+
+	bodies  []body // the first is unused
+	sources []source
+	free    []int32
+	first   []int32 // by entity index: the first of its bodies
+
+	// What has never moved has trees of its own, which those that move do not disturb.
+	solids, triggers [2]bvh.Tree
+
+	changes []change // by body, since the last step
+	changed []int32  // the bodies that have one
+	contacts
+	hits []hit // of the queries under way; a nested one stacks its own on top
+}
+
+// A body is an active collider in world space, with what each move needs.
+type body struct {
+	solid convex.Solid
+	loose geom.AABB // as in the tree: room to move in without changing that
+	next  int32     // of the same entity
+	leaf  bvh.Leaf  // zero if it is out of bounds
+	form  form
+}
+
+// A source is the rest of a body.
+type source struct {
+	collider  *collider // nil for a free body
+	entity    entity.ID
+	component entity.ComponentID
+	role
+	moving    uint8 // the index of its tree
+	transient bool
+}
+
+// A role says what a body meets.
+type role struct {
+	ignores                           Mask
+	layer                             Layer
+	trigger, queriesOnly, skipQueries bool
+}
+
+func (r *role) meets(other *role) bool {
+	return !r.queriesOnly && !other.queriesOnly && !r.ignores.Has(other.layer) && !other.ignores.Has(r.layer)
+}
+
+// A change is what has happened to a body.
+type change uint8
+
+const (
+	moved     change = 1 << iota
+	reindexed        // it has joined or left a tree
+)
+
+var scenes = entity.DefineSection(entity.Descriptor{Name: "Collisions", UUID: "{E87D2B40-3F1A-4C96-B5D8-60A9C17F4E23}"}, func(w *entity.World) *scene {
+	return &scene{world: w, groups: map[string]Mask{}, bodies: make([]body, 1), sources: make([]source, 1), changes: make([]change, 1)}
+})
+
+func (s *scene) add(ctx entity.Context, c *collider) (i int32) {
+	if n := len(s.free); n > 0 {
+		i, s.free = s.free[n-1], s.free[:n-1]
+	} else {
+		i = int32(len(s.bodies))
+		s.bodies, s.sources, s.changes = append(s.bodies, body{}), append(s.sources, source{}), append(s.changes, 0)
+	}
+	index := ctx.ID().Index()
+	s.first = append(s.first, make([]int32, max(0, index+1-len(s.first)))...)
+	component, _ := ctx.Component()
+	_, saved := ctx.Owner()
+	s.sources[i] = source{collider: c, entity: ctx.ID(), component: component.ID, transient: !saved}
+	s.bodies[i], s.first[index] = body{next: s.first[index]}, i
+	s.reload(i)
+	return i
+}
+
+func (s *scene) remove(i int32) {
+	s.unindex(i)
+	id := s.sources[i].entity
+	link := &s.first[id.Index()]
+	for *link != i {
+		link = &s.bodies[*link].next
+	}
+	if *link = s.bodies[i].next; s.first[id.Index()] == 0 {
+		s.leave(id)
+	}
+	s.sources[i], s.free = source{}, append(s.free, i)
+}
+
+// reload reads a body's collider and pose again.
+func (s *scene) reload(i int32) {
+	src := &s.sources[i]
+	c, e := src.collider, s.world.Entity(src.entity)
+	outside, _ := s.outsideGroup(c.Group) // checked before it was set
+	if r := (role{c.Ignores | outside, c.Layer, c.Trigger, c.QueriesOnly, c.SkipQueries}); r != src.role {
+		s.unindex(i)
+		src.role = r
+	}
+	s.bodies[i].form = c.form(e)
+	s.place(i, transform.World(e))
+}
+
+// sync brings the bodies up to date.
+func (s *scene) sync() {
+	if s.stale {
+		s.stale = false
+		for i := range s.sources {
+			if s.sources[i].collider != nil {
+				s.reload(int32(i))
+			}
+		}
+	}
+	if s.moves == nil {
+		return
+	}
+	for e, t := range s.moves.Drain() {
+		if index := e.ID().Index(); index < len(s.first) {
+			for i := s.first[index]; i != 0; i = s.bodies[i].next {
+				s.place(i, t.World())
+			}
+		}
+	}
+}
+
+// place gives a body the pose of its entity.
+func (s *scene) place(i int32, pose geom.Transform) {
+	b := &s.bodies[i]
+	solid := b.form.at(pose)
+	if b.leaf != 0 && solid == b.solid {
+		return
+	}
+	from := b.solid.Center
+	b.solid = solid
+	s.note(i, moved)
+	bounds := b.solid.Bounds()
+	if b.leaf != 0 && b.loose.Contains(bounds.Min) && b.loose.Contains(bounds.Max) {
+		return
+	}
+	if b.leaf != 0 {
+		s.unindex(i)
+		s.sources[i].moving, bounds = 1, loosen(bounds, solid.Center.Sub(from))
+	}
+	if inBounds(bounds) {
+		b.loose, b.leaf = bounds, s.tree(i).Insert(bounds, i)
+		s.note(i, reindexed)
+	}
+}
+
+// loosen gives a box room on all sides, and more ahead of its latest move.
+func loosen(box geom.AABB, move geom.Vec3) geom.AABB {
+	const (
+		margin     = 0.2 // of its width
+		movesAhead = 48
+		mostAhead  = 4 // times its width, so that a jump does not make it huge
+	)
+	size := box.Size()
+	width := max(min(size.X, size.Y, size.Z), 0.25)
+	room, ahead := geom.V3(1, 1, 1).Scale(margin*width), move.Scale(movesAhead).Limit(mostAhead*width)
+	if math.IsNaN(ahead.Len()) {
+		ahead = geom.Vec3{}
+	}
+	return geom.AABB{Min: box.Min.Sub(room).Add(ahead.Min(geom.Vec3{})), Max: box.Max.Add(room).Add(ahead.Max(geom.Vec3{}))}
+}
+
+func inBounds(box geom.AABB) bool { return box.Min.Len()+box.Max.Len() < farthest }
+
+func (s *scene) unindex(i int32) {
+	if b := &s.bodies[i]; b.leaf != 0 {
+		s.tree(i).Remove(b.leaf)
+		b.leaf = 0
+		s.note(i, reindexed)
+	}
+}
+
+func (s *scene) tree(i int32) *bvh.Tree {
+	src := &s.sources[i]
+	return &s.trees(src.trigger)[src.moving]
+}
+
+func (s *scene) trees(triggers bool) *[2]bvh.Tree {
+	if triggers {
+		return &s.triggers
+	}
+	return &s.solids
+}
+
+func (s *scene) note(i int32, c change) {
+	if s.changes[i] == 0 {
+		s.changed = append(s.changed, i)
+	}
+	s.changes[i] |= c
+}
