@@ -10,6 +10,7 @@
 //   - Edit entities: [Document.CreateEntity], [Document.Rename],
 //     [Document.Duplicate], [Document.Reparent], [Document.SetPose],
 //     [Document.SetStart], [Document.Delete].
+//   - Copy entities, also to another document: [Document.Copy], [Document.Paste].
 //   - Edit components: [Document.Menu], [Document.AddComponent],
 //     [Document.SetProperty], [Document.SetEnabled], [Document.RemoveComponent].
 //   - Use prefabs: [Document.Place], [Document.MakePrefab], [Document.Overrides],

@@ -6,6 +6,7 @@ import (
 	"math"
 	"reflect"
 	"slices"
+	"strconv"
 
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/geom"
@@ -75,15 +76,12 @@ func (l *level) parseValue(t entity.Type, name string, value []byte, keys *keyTa
 	decoder := propjson.Decoder{Entity: func(key *jsondoc.Node) entity.ID { return keys.id(Key(key.Text())) }}
 	v, plain := reflect.ValueOf(t.New().Value).Elem().FieldByIndex(f.Index), *f
 	plain.Type = shown(f.Type)
-	if f.Type.Kind == property.Map { // here, {} is an empty map and not the default
-		v.SetZero()
-	}
-	if decoder.Field(&plain, v, parsed); len(decoder.Problems) > 0 {
+	if decoder.Field(&plain, v, spellOutEmptyMaps(plain.Type, parsed)); len(decoder.Problems) > 0 {
 		found := decoder.Problems[0]
 		return nil, v, fmt.Errorf("%w: %s; %s", ErrInvalid, found.Message, found.Cure)
 	}
 	for _, key := range *keys {
-		if l.find(key) == nil {
+		if !l.holds(key) {
 			return nil, v, fmt.Errorf("%w: %s: %q names no entity", ErrInvalid, name, key)
 		}
 	}
@@ -98,14 +96,11 @@ func (l *level) setField(n *node, it *item, f *property.Field, v reflect.Value, 
 		if problems.Err() != nil {
 			return nil
 		}
-		return encoder.Value(f.Type, whole.FieldByIndex(f.Index))
+		return spellOutEmptyMaps(f.Type, encoder.Value(f.Type, whole.FieldByIndex(f.Index)))
 	}
-	value := encoder.Value(f.Type, v)
+	value := spellOutEmptyMaps(f.Type, encoder.Value(f.Type, v))
 	if value.Equal(valueIn(it.Component)) {
 		return nil
-	}
-	if f.Type.Kind == property.Map && value.Len() == 0 {
-		value = jsondoc.NewArray() // {} would stand for the default
 	}
 	if n.inInstance() {
 		original := n.originalOf(it)
@@ -242,9 +237,9 @@ func (l *level) setPose(n, parent *node, world geom.Transform) error {
 		value      any
 		difference float64
 	}{
-		{"Translate", rounded(want.Translate()), old.Translation.Sub(local.Translation).Len()},
-		{"Rotate", rounded(want.Rotate()), geom.V3(turn.X, turn.Y, turn.Z).Len()},
-		{"UniformScale", want.UniformScale(), math.Abs(old.Scale - local.Scale)},
+		{"Translate", rounded(want.Translate(), old.Translation), old.Translation.Sub(local.Translation).Len()},
+		{"Rotate", rounded(want.Rotate(), geom.Vec3{}), geom.V3(turn.X, turn.Y, turn.Z).Len()},
+		{"UniformScale", roundedScale(want.UniformScale()), math.Abs(old.Scale - local.Scale)},
 	} {
 		if part.difference > tolerance {
 			f := transform.Type.Struct().Field(part.name)
@@ -257,14 +252,24 @@ func (l *level) setPose(n, parent *node, world geom.Transform) error {
 }
 
 // rounded drops the noise of arithmetic, which would show as 2.9999999999999996.
-func rounded(v geom.Vec3) geom.Vec3 {
-	round := func(x float64) float64 {
+// A part that differs from the old one by no more than that keeps all its digits.
+func rounded(v, old geom.Vec3) geom.Vec3 {
+	round := func(x, old float64) float64 {
+		if math.Abs(x-old) < 5e-10 {
+			return old
+		}
 		if math.Abs(x) > 1e6 {
 			return x
 		}
 		return math.Round(x*1e9)/1e9 + 0 // adding zero clears the sign of a zero
 	}
-	return geom.V3(round(v.X), round(v.Y), round(v.Z))
+	return geom.V3(round(v.X, old.X), round(v.Y, old.Y), round(v.Z, old.Z))
+}
+
+// roundedScale is rounded for a factor, whose noise is in proportion to it.
+func roundedScale(x float64) float64 {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'g', 12, 64), 64) // it reads what it wrote
+	return rounded
 }
 
 // needTransform gives n a transform if a file written by hand left it out.

@@ -41,8 +41,34 @@ func decode(e *prefabdoc.Entity, c *prefabdoc.Component, id func(Key) entity.ID)
 // valuesOf returns the properties of c in the form of [Component.Values].
 func (l *level) valuesOf(e *prefabdoc.Entity, c *prefabdoc.Component) (map[string]json.RawMessage, problem.List) {
 	var keys keyTable
-	v, problems := decode(e, c, func(key Key) entity.ID { return keys.id(l.find(key).keyOrNone()) })
+	v, problems := decode(e, c, func(key Key) entity.ID {
+		if !l.holds(key) {
+			return 0
+		}
+		return keys.id(key)
+	})
 	return shownValues(c.Type.Struct(), v, keys.key), problems
+}
+
+// holds reports whether a reference to key is good. It is while the entity's prefab is missing too.
+func (l *level) holds(key Key) bool { return l.find(key) != nil || l.missingAt(key) != nil }
+
+// spellOutEmptyMaps rewrites each empty map in n, a value of type t, as [], and returns n.
+// In [Component.Values] {} is an empty map, but to a decoder it stands for the default.
+func spellOutEmptyMaps(t *property.Type, n *jsondoc.Node) *jsondoc.Node {
+	switch {
+	case t.Kind == property.Map && n.Kind() == jsondoc.Object && n.Len() == 0:
+		n.Replace(jsondoc.NewArray())
+	case t.Kind == property.List, t.Kind == property.Map && n.Kind() == jsondoc.Object:
+		for _, child := range n.Children() {
+			spellOutEmptyMaps(t.Elem, child)
+		}
+	case t.Kind == property.Struct:
+		for f := range t.Properties() {
+			spellOutEmptyMaps(f.Type, n.Find(propjson.Pointer(f)))
+		}
+	}
+	return n
 }
 
 func shownValues(t *property.Type, v reflect.Value, key func(entity.ID) string) map[string]json.RawMessage {

@@ -4,12 +4,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"testing"
+	"time"
 
 	"github.com/facet-engine/facet/gems/internal/webtest"
 )
 
-// withoutDrawing leaves out the GPU's work, which done in software would be all
-// that is measured. The page's own work for each frame stays in.
+// withoutDrawing leaves out the GPU's work, which done in software would be most
+// of what a test costs. The page's own work for each frame stays in.
 const withoutDrawing = `WebGL2RenderingContext.prototype.drawArraysInstanced = WebGL2RenderingContext.prototype.drawArrays = () => {}`
 
 // BenchmarkPageOpen measures from the start of the application, through reading
@@ -30,6 +31,52 @@ func BenchmarkPageOpen(b *testing.B) {
 			}
 		})
 	}
+}
+
+// BenchmarkGizmoDrag drags a gizmo with real pointer events, in a level of 100 entities
+// and in one of 10,000 by turns. A drag is 20 moves, and ends when the page has the
+// server's answer. Moves wait for the browser's frames, which could hide work, so it
+// also compares the processor time of the page's thread.
+func BenchmarkGizmoDrag(b *testing.B) {
+	const moves = 20
+	type level struct {
+		*webtest.Browser
+		elapsed, busy time.Duration
+	}
+	var levels [2]level
+	for i, n := range []int{100, 10_000} {
+		p := newProject(b)
+		p.useCrates(n)
+		page := webtest.Open(b, p.serve().URL)
+		page.Eval(withoutDrawing)
+		selectEntity(page, "Crate 2")
+		page.Type("f")
+		levels[i].Browser = page
+	}
+	direction := 1.0
+	for b.Loop() {
+		for i := range levels {
+			l := &levels[i]
+			const height = `state.entities.get("Entity_[2]").position[2]`
+			x, y := onScreen(l.Browser, `...state.entities.get("Entity_[2]").position`)
+			before, busy, start, mouse := l.Eval(height), l.Busy(), time.Now(), l.Mouse("left")
+			mouse.Press(x, y-50) // on the Z arrow
+			for move := range moves {
+				mouse.Move(x, y-50-direction*5*float64(move+1))
+			}
+			mouse.Release(x, y-50-direction*5*moves)
+			l.Wait(height + " !== " + before)
+			l.Eval("await new Promise(requestAnimationFrame)")
+			l.elapsed, l.busy = l.elapsed+time.Since(start), l.busy+l.Busy()-busy
+		}
+		direction = -direction
+	}
+	small, large := levels[0], levels[1]
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(small.elapsed.Seconds()*1000/float64(b.N), "ms/drag-of-100")
+	b.ReportMetric(small.busy.Seconds()*1000/float64(b.N), "page-ms/drag-of-100")
+	b.ReportMetric(large.elapsed.Seconds()/small.elapsed.Seconds(), "time-ratio")
+	b.ReportMetric(large.busy.Seconds()/small.busy.Seconds(), "page-ratio")
 }
 
 // BenchmarkPageEdit measures the browser's share, from an update or an event to

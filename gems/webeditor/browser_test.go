@@ -15,7 +15,6 @@ import (
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/gems/internal/webtest"
 	"github.com/facet-engine/facet/gems/websettings"
-	"github.com/facet-engine/facet/geom"
 )
 
 const (
@@ -127,63 +126,13 @@ func TestPlayIsSteeredAndLeavesTheLevelAsItWas(t *testing.T) {
 	b.Expect(cardState("Bomb"), "undefined")
 }
 
-func TestEachKindOfPropertyHasAControl(t *testing.T) {
+func TestTheOutlinerEditsEntities(t *testing.T) {
 	t.Parallel()
 	p := newProject(t)
-	p.write("notes.txt", "")
 	p.write(arenaLevel, strings.Replace(p.read(arenaLevel), `"Fence": {`, `"Mesh": {"$type": "AZ::Render::EditorMeshComponent", "Id": 9, "Lod": "<b>"}, "Fence": {`, 1))
 	b := webtest.Open(t, p.serve().URL)
 	selectEntity(b, "Fence")
 	b.Wait(`$("[data-name=Mesh].unknown pre").textContent.includes('"Lod": "<b>"')`)
-	addComponent(b, "Sampler")
-
-	click := func(label string) func() { return func() { b.Click(field(label), "") } }
-	fill := func(label, text string) func() { return func() { b.Fill(field(label), text) } }
-	choose := func(label, choice string) func() {
-		return func() {
-			b.Click(field(label), "")
-			b.Click(option, choice)
-		}
-	}
-	for _, step := range []struct {
-		do             func()
-		property, want string
-	}{
-		{click("On"), "On", "true"},
-		{fill("Count", "7"), "Count", "7"},
-		{fill("Hash", "18446744073709551615"), "Hash", "18446744073709551615"},
-		{fill("Title", "Gate"), "Title", `"Gate"`},
-		{func() { b.Do(chromedp.SendKeys(chromedp.CSS(field("Mood")), "A")) }, "Mood", `"Angry"`},
-		{fill("Delay", "1.5"), "Delay", "1.5"},
-		{fill("Offset Y", "-2.5"), "Offset", "[0.0,-2.5]"},
-		{fill("Tint hex", "#ff0000"), "Tint", "[1.0,0.0,0.0,1.0]"},
-		{choose("Target", "Blue base"), "Target", `"Entity_[3]"`},
-		{choose("Drop", "Bot.prefab"), "Drop", `"Prefabs/Bot.prefab"`},
-		{choose("Notes", "notes.txt"), "Notes", `"notes.txt"`},
-		{click("Add to Route"), "Route", `[{"At":[0.0,0.0,0.0],"Speed":1.0}]`},
-		{fill("Route 0 Speed", "3"), "Route", `[{"At":[0.0,0.0,0.0],"Speed":3.0}]`},
-		{click("Remove Route 0"), "Route", `[]`},
-		{click("Add to Prices"), "Prices", `{"key1":0}`},
-		{fill("Prices 0 key", "axe"), "Prices", `{"axe":0}`},
-		{fill("Prices 0", "12"), "Prices", `{"axe":12}`},
-	} {
-		step.do()
-		b.Expect(stored("Sampler", step.property), step.want)
-	}
-	b.Expect(valueOf("Hash"), "18446744073709551615")
-	b.Wait(`all(".card").every((card) => card.open)`) // Enter in a field must not reach its card
-
-	b.Fill(field("Turn X"), "30")
-	b.Fill(field("Turn Z"), "40")
-	q := geom.FromEulerDegrees(geom.V3(30, 0, 40))
-	b.Expect(`JSON.parse(`+stored("Sampler", "Turn")+`).map((x) => x.toFixed(4))`, fmt.Sprintf("%.4f,%.4f,%.4f,%.4f", q.X, q.Y, q.Z, q.W))
-	b.Expect(valueOf("Turn X")+"+"+valueOf("Turn Z"), "3040")
-}
-
-func TestTheOutlinerAndViewportEditEntities(t *testing.T) {
-	t.Parallel()
-	p := newProject(t)
-	b := webtest.Open(t, p.serve().URL)
 	const hostile = `<img src=x onerror=console.error(1)>`
 	b.Click(`[aria-label="New entity"]`, "")
 	b.Wait(`document.activeElement.id === "name"`)
@@ -211,41 +160,13 @@ func TestTheOutlinerAndViewportEditEntities(t *testing.T) {
 	// Framing the level leaves out what is far from all the rest.
 	b.Expect(`(await import("./viewport/figures.js")).withoutStrays([...Array(20).keys(), 900].map((x) => ({position: [x, 0, 0]}))).length`, "20")
 
-	// Framing a bot puts it in the middle of the view, to be picked and dragged there.
 	b.Click(`[aria-label="Place prefab"]`, "")
 	b.Click(option, "Bot.prefab")
 	b.Expect(`!$(".cards").inert && $("#name").value`, "Bot")
-	b.Fill(field("Translate Z"), "30")
 	b.Fill(field("Max"), "5")
 	b.Wait(`$(".overridden")?.textContent.includes("Max")`)
 	b.Click(field("Revert Health › Max"), "")
 	b.Expect(valueOf("Max"), "100")
-	b.Click(`[aria-label="Frame selection"]`, "")
-	x, y := b.Place("#viewport", "")
-	b.Do(chromedp.MouseClickXY(x+200, y))
-	b.Wait(`state.selection.size === 0`)
-	b.Do(chromedp.MouseClickXY(x, y+14)) // clear of its gun
-	b.Expect(`$("#name").value`, "Bot")
-	b.Do(chromedp.DragAndDropXY(x, y-40, x, y-140))
-	b.Wait(valueOf("Translate Z") + ` > 30.5 && ` + valueOf("Translate X") + ` === "0"`)
-	b.Shortcut("z")
-	b.Expect(valueOf("Translate Z"), "30")
-
-	// After an orbit to look along X, dragging the disc to the right moves along Y.
-	b.Do(chromedp.DragAndDropXY(x+100, y+150, x-112, y+150), chromedp.DragAndDropXY(x, y, x+60, y))
-	b.Wait(`Math.abs(` + valueOf("Translate Y") + `) > 0.3 && Math.abs(` + valueOf("Translate X") + `) < 0.2`)
-
-	// Panning takes the bot along with the pointer, and zooming out makes it a smaller target.
-	b.Click(`[aria-label="Frame selection"]`, "")
-	b.Mouse("right").Drag(x, y, x-150, y)
-	b.Do(chromedp.MouseClickXY(x, y+40))
-	b.Wait(`state.selection.size === 0`)
-	b.Do(chromedp.MouseClickXY(x-150, y+40))
-	b.Wait(`state.selection.size === 1`)
-	b.Click(`[aria-label="Frame selection"]`, "")
-	b.Wheel(x, y, 1200)
-	b.Do(chromedp.MouseClickXY(x-20, y+40))
-	b.Wait(`state.selection.size === 0`)
 
 	selectEntity(b, "Fence")
 	b.Shortcut("d")

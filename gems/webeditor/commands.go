@@ -9,7 +9,6 @@ import (
 	"github.com/facet-engine/facet/app"
 	"github.com/facet-engine/facet/editor"
 	"github.com/facet-engine/facet/gems/internal/web"
-	"github.com/facet-engine/facet/geom"
 	"github.com/facet-engine/facet/prefab"
 )
 
@@ -27,8 +26,11 @@ type arguments struct {
 	Component, Property, Value string
 	Start                      editor.Start
 	Path                       prefab.Ref
-	By                         [3]float64
+	At                         *vector
+	Command                    string
+	Each                       []json.RawMessage
 	Create, Discard, Overwrite bool
+	gesture
 }
 
 // handle carries out a request, and tells every page what that changed.
@@ -48,7 +50,7 @@ func (s *server) handle(t *tab, r web.Request) (result any, err error) {
 			s.play.Stop()
 		}
 	case r.Command == "inspect":
-		t.inspected, t.details = args.Entity, nil
+		t.inspected, t.others, t.details = args.Entity, args.Entities, nil
 	case watching: // sent before the page heard that play had ended
 	case r.Command == "open":
 		err = s.open(args.Path, args.Create, args.Discard)
@@ -77,8 +79,14 @@ func (s *server) command(r web.Request, a arguments) (editor.Change, error) {
 		return d.Delete(a.Entities...)
 	case "reparent":
 		return d.Reparent(a.Entities, a.Parent, a.Before)
-	case "move":
-		return move(d, a.Entities, geom.V3(a.By[0], a.By[1], a.By[2]))
+	case "move", "rotate", "scale":
+		return drag(d, r.Command, a.Entities, a.gesture)
+	case "copy", "cut":
+		return s.copy(a.Entities, r.Command == "cut")
+	case "paste":
+		return s.paste(a.Parent)
+	case "batch":
+		return s.batch(a.Command, a.Each)
 	case "add":
 		t := s.world.Registry().ByUUID(a.Type)
 		if t == nil {
@@ -93,7 +101,7 @@ func (s *server) command(r web.Request, a arguments) (editor.Change, error) {
 	case "set":
 		return d.SetProperty(a.Entity, a.Component, a.Property, json.RawMessage(a.Value))
 	case "place":
-		return d.Place(a.Path, a.Parent)
+		return place(d, a.Path, a.Parent, a.At)
 	case "makePrefab":
 		return d.MakePrefab(a.Entities, a.Path)
 	case "revert":
@@ -111,33 +119,6 @@ func (s *server) command(r web.Request, a arguments) (editor.Change, error) {
 	default:
 		return editor.Change{}, r.Unknown()
 	}
-}
-
-// move shifts entities in the world, as one step. One whose ancestor moves too goes along with that.
-func move(d *editor.Document, keys []editor.Key, by geom.Vec3) (editor.Change, error) {
-	moving := map[editor.Key]bool{}
-	for _, key := range keys {
-		moving[key] = true
-	}
-	carried := func(e editor.Entity) bool {
-		for e.Parent != "" && !moving[e.Parent] {
-			e, _ = d.Entity(e.Parent)
-		}
-		return e.Parent != ""
-	}
-	return d.Batch("Move", func() error {
-		for _, key := range keys {
-			e, _ := d.Entity(key) // SetPose refuses one that is missing
-			if carried(e) {
-				continue
-			}
-			e.World.Translation = e.World.Translation.Add(by)
-			if _, err := d.SetPose(key, e.World); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
 }
 
 func (s *server) control(command string) error {

@@ -34,6 +34,7 @@ func describeEntity(d *editor.Document, e editor.Entity) web.Entity {
 		ID: string(e.Key), Name: e.Name, Parent: string(e.Parent), Next: string(e.Next),
 		Position: web.Vector(e.World.Translation), Pending: e.Troubled, Member: e.Instance != "" && !e.Container,
 	}
+	described.Rotation = web.Rotation(e.World.Rotation)
 	if e.Container {
 		described.Prefab = string(e.Source)
 	}

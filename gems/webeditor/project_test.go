@@ -38,6 +38,22 @@ func (*bomb) Activate(ctx entity.Context) error {
 	return nil
 }
 
+// A hunter refers to entities only while it runs.
+type hunter struct {
+	Hound entity.ID `facet:"state"`
+	Hunt  struct {
+		Quarry entity.ID `facet:"state"`
+	}
+}
+
+func (h *hunter) Activate(ctx entity.Context) error {
+	hound, err := ctx.World().Spawn("Rex")
+	h.Hound, h.Hunt.Quarry = hound.ID(), ctx.ID()
+	return err
+}
+
+var hunterType = entity.Define(hunter{}, entity.Descriptor{Name: "Hunter", UUID: "{5E1B8C37-64A2-4D9F-8B03-C7F2A9D41E68}"})
+
 // A sampler has a property of each kind.
 type sampler struct {
 	On     bool
@@ -54,6 +70,17 @@ type sampler struct {
 	Notes  property.Asset
 	Route  []waypoint
 	Prices map[string]int
+	Serial int64
+	Ratio  float64
+	Weight float32
+	Spot   geom.Vec3
+	Tags   []string
+	Chest  chest
+}
+
+type chest struct {
+	Gold int
+	Loot map[string]int
 }
 
 type waypoint struct {
@@ -61,7 +88,7 @@ type waypoint struct {
 	Speed float64 `min:"1"`
 }
 
-var samplerType = entity.DefineData(sampler{Count: 1, Mood: "Calm", Turn: geom.Quat{W: 1}, Tint: geom.RGB(1, 1, 1)},
+var samplerType = entity.DefineData(sampler{Count: 1, Mood: "Calm", Turn: geom.Quat{W: 1}, Tint: geom.RGB(1, 1, 1), Chest: chest{Loot: map[string]int{"gem": 1}}},
 	entity.Descriptor{Name: "Sampler", UUID: "{0F4B7C21-93D5-4E8A-B6F0-2A1C5D7E9B34}"})
 
 var bombType = entity.Define(bomb{}, entity.Descriptor{Name: "Bomb", UUID: "{7D2E9A40-5B18-4C6F-A3D7-E04F81B2C695}"})
@@ -75,7 +102,7 @@ type project struct {
 }
 
 func newProject(t testing.TB) *project {
-	p := &project{t, websettings.DefaultAddress, []entity.Type{samplerType, bombType}, websettings.Editor{Folder: t.TempDir(), Level: arenaLevel}}
+	p := &project{t, websettings.DefaultAddress, []entity.Type{samplerType, bombType, hunterType, witnessType}, websettings.Editor{Folder: t.TempDir(), Level: arenaLevel}}
 	for _, dir := range []string{"Levels", "Prefabs", "Registry"} {
 		if err := os.CopyFS(p.path(dir), os.DirFS(filepath.Join(testenv.Root(t), "examples", "arena", dir))); err != nil {
 			t.Fatal(err)

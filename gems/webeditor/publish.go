@@ -111,6 +111,9 @@ func inLevelOrder(d *editor.Document, played []web.Entity) []web.Entity {
 
 func (s *server) changedDetails(t *tab) *web.Details {
 	details := describeDetails(s.doc, t.inspected)
+	if details != nil {
+		addPeers(s.doc, details, t.others)
+	}
 	if reflect.DeepEqual(details, t.details) {
 		return nil
 	}

@@ -38,6 +38,8 @@ type server struct {
 	doc  *editor.Document // nil until a level is opened
 	disk diskState
 	play *editor.Play // as the pages have it
+
+	clipboard *editor.Clipboard
 }
 
 var serverType = entity.Define(server{}, entity.Descriptor{
@@ -49,6 +51,7 @@ var serverType = entity.Define(server{}, entity.Descriptor{
 type tab struct {
 	*web.Page
 	inspected editor.Key
+	others    []editor.Key // inspected along with it
 	details   *web.Details // as it has them
 	watcher   *web.Watcher // during play
 }

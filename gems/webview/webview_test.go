@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/chromedp"
 	"github.com/coder/websocket"
 
 	"github.com/facet-engine/facet/app"
@@ -91,6 +92,8 @@ func TestThePageShowsEachWorldAndSendsKeys(t *testing.T) {
 	b.Eval(`$("[aria-label=World]").focus()`)
 	b.Type("a")
 	b.Expect(`$("#tree").textContent`, "Loft")
+	b.Do(chromedp.Reload())
+	b.Expect(`$("#tree").textContent + $("[aria-label=World]").value`, "Loftattic")
 }
 
 func TestAViewerCannotEditOrStopTheWorld(t *testing.T) {

@@ -13,16 +13,24 @@ func NewFigure(f debugdraw.Figure) Figure {
 		Kind: string(f.Kind), Position: Vector(f.Position), Size: Vector(f.Size), Filled: f.Filled, Text: f.Text,
 		Color: [4]float32{finite(f.Color.R), finite(f.Color.G), finite(f.Color.B), finite(f.Color.A)},
 	}
-	if q := f.Rotation; f.Kind == debugdraw.Line {
+	if f.Kind == debugdraw.Line {
 		converted.Size = Vector(f.To.Sub(f.Position))
-	} else if q.W != 1 {
-		converted.Rotation = [4]float32{finite(q.X), finite(q.Y), finite(q.Z), finite(q.W)}
+	} else {
+		converted.Rotation = Rotation(f.Rotation)
 	}
 	return converted
 }
 
 // Vector converts a vector for the page.
 func Vector(v geom.Vec3) [3]float32 { return [3]float32{finite(v.X), finite(v.Y), finite(v.Z)} }
+
+// Rotation converts a rotation for the page. No rotation is the zero value, which is not sent.
+func Rotation(q geom.Quat) [4]float32 {
+	if q.W == 1 {
+		return [4]float32{}
+	}
+	return [4]float32{finite(q.X), finite(q.Y), finite(q.Z), finite(q.W)}
+}
 
 // finite keeps a simulation that has blown up from breaking the JSON.
 func finite(x float64) float32 {

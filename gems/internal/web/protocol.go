@@ -52,8 +52,9 @@ type Entity struct {
 	ID       string     `json:"id"`
 	Name     string     `json:"name"`
 	Parent   string     `json:"parent,omitempty"`
-	Next     string     `json:"next,omitempty"` // the sibling that follows it, where the order matters
-	Position [3]float32 `json:"position"`       // in the world
+	Next     string     `json:"next,omitempty"`    // the sibling that follows it, where the order matters
+	Position [3]float32 `json:"position"`          // in the world
+	Rotation [4]float32 `json:"rotation,omitzero"` // in the world, while editing
 	Figures  []Figure   `json:"figures,omitempty"`
 	// Prefab is set on the root of an instance, and Member on its other entities.
 	Prefab  string `json:"prefab,omitempty"`
@@ -77,7 +78,11 @@ type Figure struct {
 type Details struct {
 	ID         string      `json:"id"`
 	Components []Component `json:"components"`
-	Overrides  []Override  `json:"overrides,omitempty"`
+	// Others are the entities that are inspected along with it. Components then holds
+	// those that all have, and Unshared says whether that leaves any out.
+	Others    []string   `json:"others,omitempty"`
+	Unshared  bool       `json:"unshared,omitempty"`
+	Overrides []Override `json:"overrides,omitempty"`
 }
 
 // A Component is one card of the inspector.
@@ -92,6 +97,14 @@ type Component struct {
 	Values    map[string]string `json:"values,omitempty"`
 	JSON      string            `json:"json,omitempty"` // what is stored for an unknown one
 	Obstacles []Obstacle        `json:"obstacles,omitempty"`
+	Peers     []Peer            `json:"peers,omitempty"` // one for each of the details' Others
+}
+
+// A Peer is another entity's component of the same type.
+type Peer struct {
+	Key    string            `json:"key"`
+	State  string            `json:"state"`
+	Values map[string]string `json:"values,omitempty"` // only those that differ
 }
 
 // An Obstacle is a reason that a component is not live.
@@ -136,6 +149,7 @@ type Schema struct {
 	Elem   *Schema  `json:"elem,omitempty"`
 	Key    *Schema  `json:"key,omitempty"`
 	Fields []Field  `json:"fields,omitempty"`
-	Fixed  bool     `json:"fixed,omitempty"` // a list that is an array
-	Zero   any      `json:"zero,omitempty"`  // what a new element starts as
+	Fixed  bool     `json:"fixed,omitempty"`  // a list that is an array
+	Single bool     `json:"single,omitempty"` // a float that is a float32
+	Zero   any      `json:"zero,omitempty"`   // what a new element starts as
 }

@@ -58,6 +58,7 @@ func describeFields(t *property.Type) []Field {
 // describe returns the schema of t, which is the type of f or of its elements.
 func describe(t *property.Type, f *property.Field) *Schema {
 	s := &Schema{Kind: kindNames[t.Kind], Names: t.Names, Fields: describeFields(t), Fixed: t.Go.Kind() == reflect.Array}
+	s.Single = t.Go.Kind() == reflect.Float32
 	if t.Key != nil {
 		s.Key = describe(t.Key, f)
 	}

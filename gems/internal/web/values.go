@@ -10,7 +10,7 @@ import (
 )
 
 // encode returns v as JSON. It differs from a file's in that every field is
-// directly under its own name.
+// directly under its own name, and state is there too.
 func encode(t *property.Type, v reflect.Value, key func(entity.ID) string) string {
 	return prefab.FormatValue(ungrouped(t), v, key)
 }
@@ -22,7 +22,8 @@ func ungrouped(t *property.Type) *property.Type {
 	flat := *t
 	flat.Elem, flat.Fields = ungrouped(t.Elem), slices.Clone(t.Fields)
 	for i := range flat.Fields {
-		flat.Fields[i].In, flat.Fields[i].Type = nil, ungrouped(flat.Fields[i].Type)
+		f := &flat.Fields[i]
+		f.In, f.Type, f.State = nil, ungrouped(f.Type), false
 	}
 	return &flat
 }

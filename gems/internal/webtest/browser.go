@@ -12,6 +12,7 @@ import (
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/performance"
 	"github.com/chromedp/chromedp"
 )
 
@@ -21,8 +22,9 @@ const patience = time.Minute
 // A Browser is one tab of Chromium. A step that fails ends the test, and so does
 // any error on the console.
 type Browser struct {
-	t   testing.TB
-	ctx context.Context
+	t         testing.TB
+	ctx       context.Context
+	measuring sync.Once
 }
 
 // Open shows a page and waits for it to connect. Without Chromium it skips the
@@ -50,7 +52,7 @@ func Open(t testing.TB, url string) *Browser {
 			}
 		}
 	})
-	b := &Browser{t, ctx}
+	b := &Browser{t: t, ctx: ctx}
 	b.Do(chromedp.EmulateViewport(1280, 800, chromedp.EmulateScale(0.5))) // few pixels, as they are drawn in software
 	// Tests run side by side, and each tab must act as the one with the keyboard.
 	call(b, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
@@ -142,6 +144,21 @@ func (b *Browser) Place(selector, text string) (x, y float64) {
 		const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
 		return element.contains(document.elementFromPoint(x, y)) && {x, y};
 	})()`, selector, text))
+}
+
+// Busy returns the processor time that the page's thread has spent on tasks since the first call.
+func (b *Browser) Busy() time.Duration {
+	b.t.Helper()
+	b.measuring.Do(func() {
+		call(b, performance.Enable, performance.EnableParams{TimeDomain: performance.EnableTimeDomainThreadTicks})
+	})
+	for _, metric := range call(b, performance.GetMetrics, cdp.Empty{}).Metrics {
+		if metric.Name == "TaskDuration" {
+			return time.Duration(metric.Value * float64(time.Second))
+		}
+	}
+	b.t.Fatal("Chromium does not report TaskDuration")
+	return 0
 }
 
 // Point waits for an expression to give an object, and returns its x and y.

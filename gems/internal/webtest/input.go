@@ -23,6 +23,12 @@ func (b *Browser) Type(keys string) {
 	}
 }
 
+// Paste puts text in the field that has the focus, as one input event.
+func (b *Browser) Paste(text string) {
+	b.t.Helper()
+	call(b, input.InsertText, input.InsertTextParams{Text: text})
+}
+
 // Shortcut presses a key with Ctrl.
 func (b *Browser) Shortcut(key string) {
 	b.t.Helper()

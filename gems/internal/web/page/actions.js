@@ -1,12 +1,13 @@
 // Everything that a button, a menu or a shortcut can do.
 
-import { attempt } from "./connection.js";
+import { attempt, attemptEach } from "./connection.js";
 import { ask, askText } from "./dialogs.js";
-import { byId, h, isTyping } from "./dom.js";
+import { byId, h } from "./dom.js";
 import { createLevel, fileChoices, open, save } from "./files.js";
 import { iconButton } from "./icons.js";
 import { choose } from "./menu.js";
-import { canOpen, current, editing, emit, on, playing, select, state } from "./store.js";
+import { canOpen, current, editing, emit, inTreeOrder, on, playing, select, setTools, state } from "./store.js";
+import { commitTyping } from "./textfield.js";
 
 /** @import { IconName } from "./icons.js" */
 
@@ -15,20 +16,30 @@ import { canOpen, current, editing, emit, on, playing, select, state } from "./s
  * @property {string} label
  * @property {string[]} [keys] its shortcuts, where Ctrl also stands for Command
  * @property {boolean} [inFields] whether they work while typing
+ * @property {boolean} [history] whether they work in a field that has nothing of its own to undo
+ * @property {boolean} [sceneOnly] whether they work only in the outliner and the viewport
+ * @property {boolean} [repeats] whether a held key or a double click does it again
  * @property {() => boolean} enabled
  * @property {() => unknown} run
  */
 
 const always = () => true;
 const hasSelection = () => editing() && state.selection.size > 0;
-const selected = () => ({ entities: [...state.selection] });
+const selected = () => ({ entities: inTreeOrder(state.selection) });
+
+/** @param {Action} action which is done if it is enabled */
+export function perform(action) {
+  commitTyping();
+  // The page may not have heard yet of the edit that is to be undone.
+  if (action.history ? editing() : action.enabled()) action.run();
+}
 
 /**
  * Runs a command that makes entities, and selects them.
  * @param {string} command
  * @param {object} args
  */
-async function make(command, args) {
+export async function make(command, args) {
   const ids = await attempt(command, args);
   if (ids) select(ids);
   return Boolean(ids);
@@ -51,13 +62,24 @@ async function makePrefab() {
 }
 
 async function addComponent() {
-  const entity = current()?.id;
+  const { entities } = selected();
   const choices = [...state.types.values()]
     .filter((type) => type.addable)
     .map((type) => ({ label: type.name, value: type.uuid, group: type.category, hint: type.gem, description: type.description }))
     .sort((a, b) => a.group.localeCompare(b.group) || a.label.localeCompare(b.label));
   const type = await choose(choices, { at: document.querySelector(".add-component") ?? undefined, search: "Search components" });
-  if (type) await attempt("add", { entity, type });
+  if (type) await attemptEach("add", entities.map((entity) => ({ entity, type })));
+}
+
+/** Pastes beside the selection or, where that is part of an instance, beside the instance. */
+function paste() {
+  let beside = current();
+  while (beside?.member) beside = state.entities.get(beside.parent ?? "");
+  return make("paste", { parent: beside?.parent });
+}
+
+function selectAll() {
+  select([...state.entities.values()].filter((entity) => entity.parent && !entity.member).map((entity) => entity.id));
 }
 
 async function play() {
@@ -67,7 +89,7 @@ async function play() {
 
 /** @returns {Promise<string>} */
 function help() {
-  const pointer = [["Orbit", "Drag"], ["Pan", "Right drag"], ["Zoom", "Wheel"], ["Snap a move", "Ctrl"]];
+  const pointer = [["Box select", "Drag"], ["Orbit", "Right drag"], ["Pan", "Middle drag"], ["Zoom", "Wheel"], ["Snap, or not", "Hold Ctrl"]];
   const keys = Object.values(actions).flatMap((/** @type {Action} */ a) => (a.keys ? [[a.label, a.keys[0]]] : []));
   const rows = [...keys, ...pointer].map(([label, key]) => h("div", {}, label, h("kbd", {}, key)));
   return ask("Shortcuts", h("div", { class: "shortcuts" }, ...rows), ["Close"]);
@@ -78,8 +100,8 @@ export const actions = {
   open: { label: "Open", keys: ["Ctrl+O"], inFields: true, enabled: canOpen, run: open },
   createLevel: { label: "New level", enabled: canOpen, run: createLevel },
   save: { label: "Save", keys: ["Ctrl+S"], inFields: true, enabled: editing, run: () => save() },
-  undo: { label: "Undo", keys: ["Ctrl+Z"], enabled: () => editing() && !!state.status.undo, run: () => attempt("undo") },
-  redo: { label: "Redo", keys: ["Ctrl+Shift+Z", "Ctrl+Y"], enabled: () => editing() && !!state.status.redo, run: () => attempt("redo") },
+  undo: { label: "Undo", keys: ["Ctrl+Z"], history: true, repeats: true, enabled: () => editing() && !!state.status.undo, run: () => attempt("undo") },
+  redo: { label: "Redo", keys: ["Ctrl+Shift+Z", "Ctrl+Y"], history: true, repeats: true, enabled: () => editing() && !!state.status.redo, run: () => attempt("redo") },
   create: { label: "New entity", keys: ["N"], enabled: editing, run: () => create("") },
   createChild: { label: "New child", keys: ["Shift+N"], enabled: hasSelection, run: () => create(current()?.id ?? "") },
   place: { label: "Place prefab", keys: ["P"], enabled: editing, run: placePrefab },
@@ -87,12 +109,25 @@ export const actions = {
   addComponent: { label: "Add component", keys: ["Shift+A"], enabled: hasSelection, run: addComponent },
   rename: { label: "Rename", keys: ["F2"], enabled: hasSelection, run: () => emit("rename") },
   duplicate: { label: "Duplicate", keys: ["Ctrl+D"], enabled: hasSelection, run: () => make("duplicate", selected()) },
-  delete: { label: "Delete", keys: ["Delete", "Backspace"], enabled: hasSelection, run: () => attempt("delete", selected()) },
+  delete: { label: "Delete", keys: ["Delete", "Ctrl+Backspace"], sceneOnly: true, enabled: hasSelection, run: () => attempt("delete", selected()) },
+  cut: { label: "Cut", keys: ["Ctrl+X"], sceneOnly: true, enabled: hasSelection, run: () => attempt("cut", selected()) },
+  copy: { label: "Copy", keys: ["Ctrl+C"], enabled: hasSelection, run: () => attempt("copy", selected()) },
+  paste: { label: "Paste", keys: ["Ctrl+V"], enabled: editing, run: paste },
+  selectAll: { label: "Select all", keys: ["Ctrl+A"], sceneOnly: true, enabled: editing, run: selectAll },
+  move: { label: "Move", keys: ["W"], enabled: editing, run: () => setTools({ tool: "move" }) },
+  rotate: { label: "Rotate", keys: ["E"], enabled: editing, run: () => setTools({ tool: "rotate" }) },
+  scale: { label: "Scale", keys: ["R"], enabled: editing, run: () => setTools({ tool: "scale" }) },
+  space: { label: "World or local axes", keys: ["X"], enabled: editing, run: () => setTools({ local: !state.tools.local }) },
+  snap: { label: "Snap", keys: ["S"], enabled: editing, run: () => setTools({ snap: !state.tools.snap }) },
+  top: { label: "Top view", keys: ["7"], enabled: always, run: () => setTools({ view: "top" }) },
+  front: { label: "Front view", keys: ["1"], enabled: always, run: () => setTools({ view: "front" }) },
+  side: { label: "Side view", keys: ["3"], enabled: always, run: () => setTools({ view: "side" }) },
+  perspective: { label: "Perspective view", keys: ["5"], enabled: always, run: () => setTools({ view: "perspective" }) },
   frame: { label: "Frame selection", keys: ["F"], enabled: always, run: () => emit("focus") },
   search: { label: "Search entities", keys: ["Ctrl+F"], inFields: true, enabled: always, run: () => byId("search").focus() },
   play: { label: "Play", keys: ["Ctrl+G"], inFields: true, enabled: () => editing() || state.status.mode === "pause", run: play },
-  pause: { label: "Pause", keys: ["Ctrl+P"], enabled: () => state.status.mode === "play", run: () => attempt("pause") },
-  step: { label: "Step", keys: ["Ctrl+."], enabled: playing, run: () => attempt("step") },
+  pause: { label: "Pause or resume", keys: ["Ctrl+P"], enabled: playing, run: () => (state.status.mode === "pause" ? play() : attempt("pause")) },
+  step: { label: "Step", keys: ["Ctrl+."], repeats: true, enabled: playing, run: () => attempt("step") },
   stop: { label: "Stop", keys: ["Escape"], enabled: playing, run: () => attempt("stop") },
   help: { label: "Shortcuts", keys: ["?", "Shift+?"], enabled: always, run: help },
 };
@@ -103,7 +138,8 @@ export const actions = {
  * @param {IconName} iconName
  */
 export function actionButton(action, iconName) {
-  const button = iconButton(iconName, action.label, action.run);
+  const button = iconButton(iconName, action.label, () => perform(action));
+  button.toggleAttribute("data-repeats", Boolean(action.repeats));
   if (action.keys) button.title += ` (${action.keys[0]})`;
   const refresh = () => (button.disabled = !action.enabled());
   on("status", refresh);
@@ -115,22 +151,7 @@ export function actionButton(action, iconName) {
 export async function entityMenu(at) {
   const { create: root, createChild, place, rename, duplicate, makePrefab: prefab, frame, delete: remove } = actions;
   /** @type {Action[]} */
-  const offered = [root, createChild, place, rename, duplicate, prefab, frame, remove];
+  const offered = [root, createChild, place, rename, actions.cut, actions.copy, actions.paste, duplicate, prefab, frame, remove];
   const choices = offered.filter((a) => a.enabled()).map((value) => ({ label: value.label, hint: value.keys?.[0], value }));
   (await choose(choices, { at }))?.run();
-}
-
-export function bindShortcuts() {
-  window.addEventListener("keydown", (event) => {
-    if (event.altKey || document.querySelector("dialog[open]")) return;
-    const key = event.key.length === 1 ? event.key.toUpperCase() : event.key;
-    const chord = `${event.ctrlKey || event.metaKey ? "Ctrl+" : ""}${event.shiftKey ? "Shift+" : ""}${key}`;
-    /** @type {Action | undefined} */
-    const action = Object.values(actions).find((/** @type {Action} */ a) => a.keys?.includes(chord));
-    if (!action || (isTyping(event) && !action.inFields)) return;
-    event.preventDefault();
-    // Leaving a field commits it, so that what was typed is part of what is saved or played.
-    if (isTyping(event)) byId("viewport").focus();
-    if (action.enabled()) action.run();
-  });
 }

@@ -3,6 +3,8 @@
 import { apply, emit, state } from "./store.js";
 
 const retryMilliseconds = 500;
+/** The server closes the socket on a longer message. */
+const maxRequestBytes = 4 << 20;
 
 /** @type {WebSocket | undefined} */
 let socket;
@@ -54,7 +56,9 @@ export function connect() {
  */
 export function request(command, args = {}) {
   if (socket?.readyState !== WebSocket.OPEN) return Promise.reject(offline());
-  socket.send(JSON.stringify({ id: ++lastId, command, args }));
+  const message = JSON.stringify({ id: ++lastId, command, args });
+  if (new Blob([message]).size > maxRequestBytes) return Promise.reject(new Refusal("That is too much to change at once. Select fewer entities."));
+  socket.send(message);
   return new Promise((resolve, reject) => waiting.set(lastId, { resolve, reject }));
 }
 
@@ -65,6 +69,15 @@ export function request(command, args = {}) {
  */
 export function attempt(command, args) {
   return request(command, args).catch((error) => emit("notice", error.message));
+}
+
+/**
+ * Attempts a command once for each of some arguments, as one undo step: all or none.
+ * @param {string} command
+ * @param {object[]} each
+ */
+export function attemptEach(command, each) {
+  return attempt("batch", { command, each });
 }
 
 /**

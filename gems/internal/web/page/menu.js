@@ -17,8 +17,8 @@ const shownAtMost = 200;
  * @returns {Promise<T | undefined>}
  */
 export function choose(choices, { at, search }) {
-  /** @type {T | undefined} */
-  let chosen;
+  /** @type {PromiseWithResolvers<T | undefined>} */
+  const { promise, resolve } = Promise.withResolvers();
   /** @type {HTMLElement[]} */
   let rows = [];
   let active = 0;
@@ -34,8 +34,8 @@ export function choose(choices, { at, search }) {
     rows = shown.map((choice, i) => h("div", {
       role: "option", id: `choice-${i}`, onpointermove: () => activate(i),
       onclick: () => {
-        chosen = choice.value;
         dialog.close();
+        resolve(choice.value); // now, since the next key press may come before the close event
       },
     }, h("span", {}, choice.label), h("small", {}, choice.hint), !!choice.description && h("p", {}, choice.description)));
     fill(list,
@@ -68,10 +68,11 @@ export function choose(choices, { at, search }) {
   show();
   dialog.showModal();
   place(dialog, at);
-  return new Promise((resolve) => dialog.addEventListener("close", () => {
+  dialog.addEventListener("close", () => {
     dialog.remove();
-    resolve(chosen);
-  }));
+    resolve(undefined);
+  });
+  return promise;
 }
 
 /**

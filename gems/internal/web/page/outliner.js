@@ -5,7 +5,7 @@ import { fill, h, oncePerFrame } from "./dom.js";
 import { icon } from "./icons.js";
 import { acceptDrags, rowOf } from "./reparent.js";
 import { Rows } from "./rows.js";
-import { current, editing, emit, on, select, state, toggleSelected } from "./store.js";
+import { current, editing, emit, on, pointAt, select, state, toggleSelected } from "./store.js";
 
 /** @import { Entity } from "./protocol.js" */
 
@@ -106,6 +106,7 @@ function draw(row, entity, depth) {
 function reveal() {
   const id = current()?.id;
   refresh();
+  if (!state.selection.has(anchor)) anchor = id ?? "";
   if (id === undefined) return tree.removeAttribute("aria-activedescendant");
   tree.setAttribute("aria-activedescendant", `row-${id}`);
   rows.reveal(id);
@@ -142,8 +143,8 @@ function click(event) {
 /** @param {MouseEvent} event */
 function contextMenu(event) {
   event.preventDefault();
-  const id = rowOf(event)?.dataset.id;
-  if (id !== undefined && !state.selection.has(id)) select([id]);
+  // The menu key points at nothing, and means the selection.
+  if (event.button === 2 || event.ctrlKey) pointAt(rowOf(event)?.dataset.id);
   entityMenu(event);
 }
 

@@ -21,6 +21,7 @@
  * @property {string} [parent]
  * @property {string} [next]
  * @property {Vec3} position
+ * @property {Vec4} [rotation]
  * @property {Figure[]} [figures]
  * @property {string} [prefab]
  * @property {boolean} [member]
@@ -36,6 +37,7 @@
  * @property {Schema} [key]
  * @property {Field[]} [fields]
  * @property {boolean} [fixed]
+ * @property {boolean} [single]
  * @property {unknown} [zero]
  */
 
@@ -62,10 +64,11 @@
  * @property {Record<string, string>} [values]
  * @property {string} [json]
  * @property {{text: string, providers?: string[]}[]} [obstacles]
+ * @property {{key: string, state: Component["state"], values?: Record<string, string>}[]} [peers]
  */
 
 /** @typedef {{key: string, text: string, component?: string, property?: string}} Override */
-/** @typedef {{id: string, components: Component[], overrides?: Override[]}} Details */
+/** @typedef {{id: string, components: Component[], others?: string[], unshared?: boolean, overrides?: Override[]}} Details */
 
 /**
  * @typedef {object} Status

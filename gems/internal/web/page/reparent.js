@@ -1,7 +1,9 @@
-// Dragging the outliner's rows: onto a row to make it the parent, or to its edge to go beside it.
+// Dragging onto the outliner's rows: onto a row to make it the parent, or to its edge to go beside it.
 
+import { make } from "./actions.js";
+import { acceptAssets, canPlace } from "./assets.js";
 import { attempt } from "./connection.js";
-import { select, state } from "./store.js";
+import { inTreeOrder, select, state } from "./store.js";
 
 /** @param {Event} event */
 export function rowOf(event) {
@@ -24,31 +26,49 @@ export function acceptDrags(tree) {
   /** @type {string[]} */
   let dragged = [];
   let unmark = () => {};
+  /** @type {(event: DragEvent, side: string) => void} */
+  function mark(event, side) {
+    const target = rowOf(event) ?? tree;
+    target.classList.add(`drop-${side}`);
+    unmark = () => target.classList.remove(`drop-${side}`);
+  }
+
+  // A row that scrolls out of view is removed and sends no dragend, so the drag's data says whose it is.
+  const type = "application/x-facet-entity";
+  const isOurs = (/** @type {DragEvent} */ event) => dragged.length > 0 && event.dataTransfer?.types.includes(type);
   tree.addEventListener("dragstart", (event) => {
     const id = rowOf(event)?.dataset.id ?? "";
-    dragged = state.selection.has(id) ? [...state.selection] : [id];
-    event.dataTransfer?.setData("application/x-facet-entity", id);
+    dragged = state.selection.has(id) ? inTreeOrder(state.selection) : [id];
+    event.dataTransfer?.setData(type, id);
   });
-  tree.addEventListener("dragenter", (event) => dragged.length > 0 && event.preventDefault());
+  tree.addEventListener("dragenter", (event) => isOurs(event) && event.preventDefault());
   tree.addEventListener("dragover", (event) => {
-    const target = rowOf(event) ?? tree;
-    const mark = `drop-${destination(event).side}`;
+    const { side, parent } = destination(event);
     unmark();
-    if (dragged.length === 0 || dragged.includes(target.dataset.id ?? "")) return;
+    if (!isOurs(event) || dragged.includes(parent)) return;
     event.preventDefault();
-    target.classList.add(mark);
-    unmark = () => target.classList.remove(mark);
+    mark(event, side);
   });
-  tree.addEventListener("drop", async (event) => {
+  tree.addEventListener("dragleave", () => unmark());
+  tree.addEventListener("drop", (event) => {
+    if (!isOurs(event)) return;
     event.preventDefault();
-    const entities = dragged;
     const { parent, before } = destination(event);
     unmark();
-    if (!entities.includes(before ?? "")) await attempt("reparent", { entities, parent, before });
-    select(entities);
+    select(dragged);
+    attempt("reparent", { entities: dragged, parent, before });
   });
-  tree.addEventListener("dragend", () => {
-    dragged = [];
-    unmark();
+  tree.addEventListener("dragend", () => (dragged = []));
+
+  acceptAssets(tree, {
+    takes: canPlace,
+    hover(event) {
+      unmark();
+      if (event) mark(event, "inside");
+    },
+    drop(path, event) {
+      tree.focus();
+      make("place", { path, parent: rowOf(event)?.dataset.id });
+    },
   });
 }

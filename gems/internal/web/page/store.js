@@ -14,6 +14,8 @@
  * @property {string} notice
  * @property {undefined} rename the user wants to rename the selection
  * @property {undefined} focus the user wants the selection in view
+ * @property {string} place the user wants this prefab in the middle of the view
+ * @property {undefined} tools
  */
 
 const events = new EventTarget();
@@ -50,6 +52,14 @@ export const state = {
   selection: new Set(),
   /** @type {Details | undefined} */
   details: undefined,
+  /** The viewport's settings. */
+  tools: {
+    tool: /** @type {"move" | "rotate" | "scale"} */ ("move"),
+    local: false,
+    snap: false,
+    steps: { move: 0.5, rotate: 15, scale: 0.25 },
+    view: /** @type {"perspective" | "top" | "front" | "side"} */ ("perspective"),
+  },
 };
 
 /** @type {string[]} the selection from before play */
@@ -59,13 +69,28 @@ export const canOpen = () => state.connected && state.status.mode === "edit";
 export const editing = () => canOpen() && state.status.level !== "";
 export const playing = () => state.status.mode === "play" || state.status.mode === "pause";
 
-/** Returns the entity that was selected last, which the inspector shows. */
+/** Returns the entity that was selected last, which has the gizmo. */
 export const current = () => state.entities.get([...state.selection].at(-1) ?? "");
 
 /** @param {Iterable<string>} ids */
 export function select(ids) {
   state.selection = new Set([...ids].filter((id) => state.entities.has(id)));
   emit("selection");
+}
+
+/**
+ * Makes the selection what a right click means: the entity pointed at, with the rest of the selection if it is part of that.
+ * @param {string | undefined} id
+ */
+export function pointAt(id) {
+  if (id === undefined) select([]);
+  else select(state.selection.has(id) ? [...[...state.selection].filter((other) => other !== id), id] : [id]);
+}
+
+/** @param {Partial<typeof state.tools>} settings */
+export function setTools(settings) {
+  Object.assign(state.tools, settings);
+  emit("tools");
 }
 
 /** @param {string} id */
@@ -106,6 +131,21 @@ export function childrenOf(parent) {
   const ordered = [];
   for (let id of firsts) {
     for (; all.has(id); id = state.entities.get(id)?.next ?? "") ordered.push(id);
+  }
+  return ordered;
+}
+
+/**
+ * Returns ids in the outliner's order.
+ * @param {Set<string>} ids
+ */
+export function inTreeOrder(ids) {
+  if (ids.size < 2) return [...ids];
+  const ordered = [];
+  const stack = childrenOf("").reverse();
+  for (let id; (id = stack.pop()) !== undefined;) {
+    if (ids.has(id)) ordered.push(id);
+    for (const child of childrenOf(id).reverse()) stack.push(child);
   }
   return ordered;
 }

@@ -9,12 +9,23 @@ import { on, state } from "./store.js";
 
 const modeNames = { edit: "Editing", play: "Playing", pause: "Paused", view: "Live" };
 
+/** Turns a viewer to the world in the page's address, which outlasts a reload of the page or of the game. */
+function watchChosenWorld() {
+  const world = new URLSearchParams(location.hash.slice(1)).get("world");
+  const { level, worlds = [] } = state.status;
+  if (state.connected && world !== null && world !== level && worlds.includes(world)) attempt("watch", { world });
+}
+
 /** @param {HTMLElement} bar */
 export function mountToolbar(bar) {
   const project = h("strong");
   const level = h("span", { class: "level" });
   const worlds = h("select", { "aria-label": "World", hidden: true });
-  worlds.addEventListener("change", () => attempt("watch", { world: worlds.value }));
+  worlds.addEventListener("change", () => {
+    history.replaceState(null, "", `#${new URLSearchParams({ world: worlds.value })}`);
+    watchChosenWorld();
+  });
+  on("status", watchChosenWorld);
   const unsaved = h("span", { id: "unsaved", hidden: true }, "Unsaved");
   const stale = h("button", { id: "stale", hidden: true, onclick: settleConflict }, icon("warning"), "Changed on disk");
   const frame = h("span", { id: "frame" });

@@ -1,103 +1,91 @@
-// Shows the selected entity.
+// Shows the selected entities.
 
 import { actions, entityMenu } from "../actions.js";
 import { attempt, background } from "../connection.js";
 import { fill, h } from "../dom.js";
 import { icon, iconButton } from "../icons.js";
-import { current, editing, on, state } from "../store.js";
+import { editing, on, state } from "../store.js";
+import { commitTyping } from "../textfield.js";
 import { componentCard } from "./card.js";
+import { inspectorHeading } from "./heading.js";
 
 /** @import { Details, Override } from "../protocol.js" */
 
-const startStatuses = [["", "Active"], ["inactive", "Inactive"], ["editor-only", "Editor only"]];
-
-const name = h("input", { id: "name", "aria-label": "Name", spellcheck: "false" });
-const start = h("select", { id: "start", "aria-label": "Start status", title: "How the entity starts in play" },
-  ...startStatuses.map(([value, label]) => h("option", { value }, label)));
-const origin = h("p", { class: "origin" });
-const heading = h("div", { class: "heading" }, name, start, origin);
-const cards = h("div", { class: "cards" });
+const heading = inspectorHeading();
+const components = h("div");
+// The overrides come last, so that a first one does not move the fields from under the pointer.
+const overrideBox = h("div");
+const unshared = h("p", { class: "empty" }, "Components that only some of these entities have are not shown.");
+const cards = h("div", { class: "cards" }, components, unshared, overrideBox);
 const add = h("button", { class: "add-component", onclick: actions.addComponent.run }, icon("add"), "Add component");
 const nothing = h("p", { class: "empty" }, "Select an entity in the outliner or the viewport.");
 const count = h("small");
 
-/** What the cards were built for. While it holds, they are only given new values. */
-let layout = "";
-/** @type {ReturnType<typeof componentCard>[]} */
-let built = [];
+/** @type {Map<string, ReturnType<typeof componentCard>>} by what each was made for */
+let built = new Map();
+/** The entities that the cards are of. */
 let builtFor = "";
-/** The entity that the heading shows. The selection may have moved on by the time that a field commits. */
-let shown = "";
+let shownOverrides = "";
+
+/** Returns the ids to inspect, the last selected first. In a running world it is only that one. */
+const inspected = () => [...state.selection].reverse().slice(0, state.status.mode === "edit" ? Infinity : 1);
 
 /** @param {HTMLElement} panel */
 export function mountInspector(panel) {
   const more = iconButton("more", "Entity actions", () => entityMenu(more));
-  fill(panel, h("header", {}, h("h2", {}, "Inspector"), count, more), h("div", { class: "scroll" }, nothing, heading, cards, add));
+  fill(panel, h("header", {}, h("h2", {}, "Inspector"), count, more), h("div", { class: "scroll" }, nothing, heading.element, cards, add));
 
-  name.addEventListener("change", () => attempt("rename", { entity: shown, name: name.value }).then(render));
-  name.addEventListener("keydown", (event) => {
-    if (event.key === "Escape") name.value = current()?.name ?? "";
-    if (event.key === "Escape" || event.key === "Enter") document.getElementById("tree")?.focus();
-  });
-  start.addEventListener("change", () => attempt("start", { entity: shown, start: start.value || "active" }).then(render));
-  on("rename", () => {
-    name.focus();
-    name.select();
-  });
   on("selection", () => {
-    background("inspect", { entity: current()?.id ?? "" });
+    const [entity = "", ...entities] = inspected();
+    commitTyping();
+    background("inspect", { entity, entities });
     render();
   });
   on("details", render);
   on("status", render);
-  on("entities", renderHeading);
+  on("entities", render); // a reference shows the name of what it leads to
   render();
 }
 
-function renderHeading() {
-  const entity = current();
-  nothing.hidden = Boolean(entity);
-  heading.hidden = cards.hidden = !entity;
-  add.hidden = start.hidden = !entity || state.status.mode !== "edit";
-  count.textContent = state.selection.size > 1 ? `last of ${state.selection.size} selected` : "";
-  if (!entity) return;
-  if (document.activeElement !== name || shown !== entity.id) name.value = entity.name;
-  shown = entity.id;
-  name.readOnly = !editing();
-  start.value = entity.start ?? "";
-  origin.textContent = entity.prefab ? `Instance of ${entity.prefab}` : entity.member ? "Part of a prefab instance" : "";
-}
-
 function render() {
-  renderHeading();
-  const { details } = state;
-  // The last entity's cards stay until the next one's come, so that the panel does not flicker.
-  cards.inert = details?.id !== shown;
-  if (!details || cards.inert) return;
-  const types = details.components.map((component) => state.types.get(component.type ?? "")); // new code changes them
-  const wanted = JSON.stringify([editing(), details, types], (key, value) => (key === "values" ? Object.keys(value) : value));
-  if (wanted !== layout) rebuild(details);
-  layout = wanted;
-  details.components.forEach((component, i) => built[i].show(component.values));
+  const ids = inspected();
+  const { details, selection } = state;
+  nothing.hidden = ids.length > 0;
+  heading.element.hidden = cards.hidden = ids.length === 0;
+  add.hidden = ids.length === 0 || state.status.mode !== "edit";
+  count.textContent = selection.size < 2 ? "" : `${ids.length < selection.size ? "last of " : ""}${selection.size.toLocaleString("en")} selected`;
+  heading.show(ids);
+  // The last cards stay until the next ones come, so that the panel does not flicker.
+  cards.inert = !details || String([details.id, ...details.others ?? []]) !== String(ids);
+  if (details && !cards.inert) showCards(ids, details);
 }
 
-/** @param {Details} details */
-function rebuild(details) {
-  const focusable = () => /** @type {HTMLElement[]} */ ([...cards.querySelectorAll("input, select, button")]);
-  const focused = cards.contains(document.activeElement) ? focusKey(document.activeElement) : undefined;
-  const before = builtFor === details.id ? built.map((card) => card.element.dataset.key) : undefined;
-  builtFor = details.id;
-  built = details.components.map((component) => componentCard(details, component, () => render()));
-  fill(cards, details.overrides && overrideList(details.id, details.overrides), ...built.map((card) => card.element));
-  details.components.forEach((component, i) => built[i].show(component.values));
+/** @type {(ids: string[], details: Details) => void} */
+function showCards(ids, details) {
+  const same = builtFor === String(ids);
+  const before = same ? built : new Map();
+  const keysBefore = [...before.values()].map((card) => card.element.dataset.key);
+  builtFor = String(ids);
+  built = new Map(details.components.map((component) => {
+    const { key, type = "", values = {}, peers = [] } = component;
+    const purpose = JSON.stringify([editing(), key, peers.map((peer) => peer.key), state.types.get(type), Object.keys(values)]); // new code changes a type
+    const card = before.get(purpose) ?? componentCard(ids, component);
+    card.show(details, component);
+    return [purpose, card];
+  }));
+
+  // Moving an element takes the focus from it, so those that stay are not touched.
+  const wanted = [...built.values()].map((card) => /** @type {Element} */ (card.element));
+  for (const old of [...components.children]) if (!wanted.includes(old)) old.remove();
+  wanted.forEach((element, i) => element !== components.children[i] && components.insertBefore(element, components.children[i] ?? null));
   // A component that has just been added may be out of sight.
-  built.find((card) => before?.includes(card.element.dataset.key) === false && editing())?.element.scrollIntoView({ block: "nearest" });
-  if (focused) focusable().find((element) => focusKey(element) === focused)?.focus();
-}
+  if (same && editing()) wanted.find((_, i) => !keysBefore.includes(details.components[i].key))?.scrollIntoView({ block: "nearest" });
 
-/** @param {Element | null} element */
-function focusKey(element) {
-  return `${element?.closest(".card")?.getAttribute("data-key")} ${element?.ariaLabel}`;
+  unshared.hidden = !details.unshared;
+  const listed = ids.length === 1 ? details.overrides : undefined;
+  if (shownOverrides === JSON.stringify([details.id, listed])) return;
+  shownOverrides = JSON.stringify([details.id, listed]);
+  fill(overrideBox, listed && overrideList(details.id, listed));
 }
 
 /**

@@ -25,17 +25,35 @@ export function stringify(value) {
 export function numberOf(text) {
   const number = Number(text);
   if (text.trim() === "" || !Number.isFinite(number)) return undefined;
-  return !Number.isSafeInteger(number) && /^\s*-?\d+\s*$/.test(text) ? BigInt(text) : number;
+  return !Number.isSafeInteger(number) && /^\s*([-+]?\d+|0x[\da-f]+)\s*$/i.test(text) ? BigInt(text) : number;
 }
 
-/** @param {unknown} value */
-export function format(value) {
-  return String(typeof value === "number" && !Number.isInteger(value) ? Number(value.toPrecision(7)) : value);
+/**
+ * Returns the number with the fewest digits that a float32 holds as the same value.
+ * @param {number} value
+ */
+export function shortestSingle(value) {
+  for (let digits = 1; digits <= 9; digits++) {
+    const short = Number(value.toPrecision(digits));
+    if (Math.fround(short) === Math.fround(value)) return short;
+  }
+  return value;
+}
+
+/**
+ * Adds steps of 1 to a whole number, or of 0.1 to any other, and leaves its other digits as they are.
+ * @type {(value: number | bigint, steps: number, whole: boolean) => number | bigint}
+ */
+export function nudged(value, steps, whole) {
+  if (whole) return /** @type {number | bigint} */ (numberOf(String(BigInt(value) + BigInt(steps))));
+  const [mantissa, exponent] = Number(value).toExponential().split("e");
+  const decimals = (mantissa.split(".")[1]?.length ?? 0) - Number(exponent);
+  return Number((Number(value) + steps / 10).toFixed(Math.max(1, Math.min(100, decimals))));
 }
 
 /**
  * Takes degrees about each axis, applied Z first, as a transform does.
- * @type {(angles: Vec3) => Vec4}
+ * @type {(angles: number[]) => Vec4}
  */
 export function quaternionOf(angles) {
   const [sx, sy, sz] = angles.map((angle) => Math.sin((angle * radians) / 2));
@@ -43,12 +61,19 @@ export function quaternionOf(angles) {
   return [sx * cy * cz + cx * sy * sz, cx * sy * cz - sx * cy * sz, cx * cy * sz + sx * sy * cz, cx * cy * cz - sx * sy * sz];
 }
 
-/** @type {(quaternion: Vec4) => number[]} */
+/**
+ * Two sets of angles give each rotation. This returns the one that turns less, as the one that a person would have typed.
+ * @type {(quaternion: Vec4) => Vec3}
+ */
 export function anglesOf([x, y, z, w]) {
-  const sinY = 2 * (x * z + w * y);
-  // Looking along the Y rotation's poles, X and Z turn about one axis, so X takes it all.
-  const angles = Math.abs(sinY) > 1 - 1e-9
-    ? [2 * Math.atan2(x, w), (Math.sign(sinY) * Math.PI) / 2, 0]
-    : [Math.atan2(2 * (w * x - y * z), 1 - 2 * (x * x + y * y)), Math.asin(sinY), Math.atan2(2 * (w * z - x * y), 1 - 2 * (y * y + z * z))];
-  return angles.map((angle) => Number((angle / radians).toFixed(4)));
+  const [sumWeight, differenceWeight] = [Math.hypot(x + z, w + y), Math.hypot(x - z, w - y)];
+  if (sumWeight + differenceWeight === 0) return [0, 0, 0];
+  let [sum, difference] = [Math.atan2(x + z, w + y), Math.atan2(x - z, w - y)];
+  // Where Y is a quarter turn, X and Z turn about one axis, so X takes it all.
+  if (differenceWeight < 1e-9) difference = sum;
+  else if (sumWeight < 1e-9) sum = difference;
+  const [a, b, c] = [sum + difference, 2 * Math.atan2(sumWeight - differenceWeight, sumWeight + differenceWeight), sum - difference].map((angle) => angle / radians);
+  const [first, second] = [[a, b, c], [a + 180, 180 - b, c + 180]].map((angles) => angles.map((angle) => angle + 360 * Math.floor((180 - angle) / 360)));
+  const turning = (/** @type {number[]} */ angles) => angles.reduce((total, angle) => total + Math.abs(angle), 0);
+  return /** @type {Vec3} */ (turning(second) < turning(first) - 1e-6 ? second : first);
 }

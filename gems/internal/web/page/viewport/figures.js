@@ -15,12 +15,14 @@ const tolerance = 8;
 /**
  * Returns what an entity draws, with a marker if none of that is solid enough to click on.
  * In a running world, a part of something solid gets none, since that would hide it.
+ * Nor does the root of the level being edited, which would hide what stands at the origin.
  * @param {Entity} entity
  * @returns {Figure[]}
  */
 export function figuresOf({ figures = [], position, parent = "" }) {
   const isPart = state.status.mode !== "edit" && state.entities.get(parent)?.figures?.some(isSolid);
-  return isPart || figures.some(isSolid) ? figures : [...figures, { kind: "marker", position, color: markerColor }];
+  const isLevel = state.status.mode === "edit" && !parent && state.children.get("")?.size === 1;
+  return isPart || isLevel || figures.some(isSolid) ? figures : [...figures, { kind: "marker", position, color: markerColor }];
 }
 
 /**
@@ -73,6 +75,39 @@ export function pick(entities, camera, pointer) {
     }
   }
   return found;
+}
+
+/**
+ * Reports whether an entity's solids, or else its marker, are wholly inside a box on the screen.
+ * @type {(entity: Entity, camera: Camera, box: DOMRect) => boolean}
+ */
+export function isEnclosed(entity, camera, box) {
+  const sides = [-0.5, 0.5];
+  const corners = figuresOf(entity).filter((figure) => isSolid(figure) || figure.kind === "marker")
+    .flatMap(({ position, rotation = noRotation, size = [0, 0, 0] }) => sides.flatMap((x) => sides.flatMap((y) => sides.map((z) =>
+      camera.project(add(position, rotate(rotation, [x * size[0], y * size[1], z * size[2]])))))));
+  return corners.every((at) => at && at.x >= box.left && at.x <= box.right && at.y >= box.top && at.y <= box.bottom);
+}
+
+/**
+ * Returns where a ray first meets a solid, and which way the nearest face of that solid's box looks.
+ * @type {(entities: Iterable<Entity>, ray: Ray) => {point: Vec3, normal: Vec3} | undefined}
+ */
+export function surfaceAt(entities, ray) {
+  let nearest = Infinity;
+  let found;
+  for (const { figures = [] } of entities) {
+    for (const figure of figures) {
+      const depth = isSolid(figure) ? solidDepth(figure, ray) : Infinity;
+      if (depth < nearest) [nearest, found] = [depth, figure];
+    }
+  }
+  if (!found) return undefined;
+  const { position, rotation = noRotation, size = [0, 0, 0] } = found;
+  const point = add(ray.origin, scale(ray.direction, nearest));
+  const gaps = rotate(inverse(rotation), sub(point, position)).map((part, i) => size[i] / 2 - Math.abs(part));
+  const face = gaps.indexOf(Math.min(...gaps));
+  return { point, normal: rotate(rotation, [Number(face === 0), Number(face === 1), Number(face === 2)]) };
 }
 
 /**

@@ -23,6 +23,23 @@ export const cross = (a, b) => [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * 
 /** @type {(a: Vec3) => number} */
 export const length = (a) => Math.sqrt(dot(a, a));
 
+/** @type {(a: Vec3) => Vec3} */
+export const normalize = (a) => scale(a, 1 / length(a));
+
+/** @type {(axis: Vec3, radians: number) => Vec4} */
+export const axisAngle = (axis, radians) => [...scale(axis, Math.sin(radians / 2)), Math.cos(radians / 2)];
+
+/** @type {(a: Vec4, b: Vec4) => Vec4} the rotation b, and then a */
+export function compose([ax, ay, az, aw], [bx, by, bz, bw]) {
+  return [aw * bx + ax * bw + ay * bz - az * by, aw * by - ax * bz + ay * bw + az * bx, aw * bz + ax * by - ay * bx + az * bw, aw * bw - ax * bx - ay * by - az * bz];
+}
+
+/** @type {(ray: {origin: Vec3, direction: Vec3}, through: Vec3, normal: Vec3) => Vec3 | undefined} */
+export function meetPlane({ origin, direction }, through, normal) {
+  const along = dot(sub(through, origin), normal) / dot(direction, normal);
+  return along > 0 && Number.isFinite(along) ? add(origin, scale(direction, along)) : undefined;
+}
+
 /** @type {(q: Vec4) => Vec4} */
 export const inverse = ([x, y, z, w]) => [-x, -y, -z, w];
 

@@ -1,10 +1,10 @@
-// What is drawn flat over the scene: labels and the compass.
+// What is drawn flat over the scene: labels, the compass, and the marks of a gesture.
 
 import { axes } from "./gizmo.js";
 import { dot } from "./math.js";
 
 /** @import { Figure } from "../protocol.js" */
-/** @import { Camera } from "./camera.js" */
+/** @import { Camera, Point } from "./camera.js" */
 
 /** One label is drawn in each cell of the screen, so that a crowd stays legible and cheap. */
 const cell = { width: 56, height: 16 };
@@ -31,6 +31,39 @@ export function drawLabels(pen, camera, labels) {
       pen.fillText(text.slice(0, longestLabel), at.x, at.y - 6);
     }
   }
+}
+
+/** @type {(pen: CanvasRenderingContext2D, box: DOMRect) => void} */
+export function drawBox(pen, { x, y, width, height }) {
+  pen.fillStyle = "#5aa2ff22";
+  pen.strokeStyle = "#5aa2ff";
+  pen.lineWidth = 1;
+  pen.fillRect(x, y, width, height);
+  pen.strokeRect(x, y, width, height);
+}
+
+/** @type {(pen: CanvasRenderingContext2D, at: Point) => void} */
+export function drawCross(pen, { x, y }) {
+  pen.strokeStyle = "#fff";
+  pen.lineWidth = 1.5;
+  pen.stroke(new Path2D(`M${x - 10} ${y}h20M${x} ${y - 10}v20`));
+}
+
+/**
+ * Writes what a gesture has done so far, below a point.
+ * @type {(pen: CanvasRenderingContext2D, at: Point, text: string) => void}
+ */
+export function drawReadout(pen, { x, y }, text) {
+  pen.font = "600 12px Inter, system-ui, sans-serif";
+  pen.textAlign = "center";
+  pen.textBaseline = "middle";
+  const width = pen.measureText(text).width + 16;
+  pen.fillStyle = "#0f1115dd";
+  pen.beginPath();
+  pen.roundRect(x - width / 2, y + 22, width, 22, 5);
+  pen.fill();
+  pen.fillStyle = "#fff";
+  pen.fillText(text, x, y + 33.5);
 }
 
 /** @type {(pen: CanvasRenderingContext2D, camera: Camera) => void} */

@@ -102,12 +102,14 @@ export class Renderer {
   }
 
   /** @type {(camera: Camera, matrix: number[]) => void} */
-  #drawGrid({ target, distance }, matrix) {
+  #drawGrid({ target, distance, flat, gridAxis }, matrix) {
     const { gl, grid } = this;
     const decade = Math.max(-1, Math.log10(distance / 15));
     gl.useProgram(grid);
     gl.uniformMatrix4fv(gl.getUniformLocation(grid, "camera"), false, matrix);
-    gl.uniform3f(gl.getUniformLocation(grid, "reach"), target[0], target[1], 2.5 * distance + Math.abs(target[2]));
+    const [u, v] = [0, 1, 2].filter((axis) => axis !== gridAxis);
+    gl.uniformMatrix2x3fv(gl.getUniformLocation(grid, "plane"), false, [u, v].flatMap((axis) => [0, 1, 2].map((i) => Number(i === axis))));
+    gl.uniform3f(gl.getUniformLocation(grid, "reach"), target[u], target[v], flat ? 8 * distance : 2.5 * distance + Math.abs(target[2]));
     gl.uniform2f(gl.getUniformLocation(grid, "cell"), 10 ** Math.floor(decade), 1 - (decade - Math.floor(decade)) ** 2);
     gl.bindVertexArray(null);
     // A floor at height 0 hides the grid, and does not flicker with it.

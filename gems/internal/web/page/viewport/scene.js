@@ -4,12 +4,21 @@ import { h, oncePerFrame } from "../dom.js";
 import { current, editing, on, state, subtrees } from "../store.js";
 import { Camera } from "./camera.js";
 import { boundsOf, figuresOf, withoutStrays } from "./figures.js";
-import { drawGizmo } from "./gizmo.js";
-import { add } from "./math.js";
-import { drawCompass, drawLabels } from "./overlay.js";
+import { gizmoFrame } from "./gizmo.js";
+import { add, compose, noRotation, rotate, scale, sub } from "./math.js";
+import { moveHandles } from "./move.js";
+import { drawBox, drawCompass, drawCross, drawLabels, drawReadout } from "./overlay.js";
 import { Renderer } from "./renderer.js";
+import { rotateHandles } from "./rotate.js";
+import { scaleHandles } from "./scale.js";
 
-/** @import { Figure, Vec3 } from "../protocol.js" */
+/** @import { Entity, Figure, Vec3, Vec4 } from "../protocol.js" */
+/** @import { Frame, Handle, Motion } from "./gizmo.js" */
+
+/** @typedef {{entities: Map<string, Entity>, origin: Vec3, motion: Motion, text: string}} Preview */
+
+/** @type {Record<string, (frame: Frame, world: Frame) => Handle[]>} */
+const gizmos = { move: moveHandles, rotate: rotateHandles, scale: scaleHandles };
 
 export class Scene {
   camera = new Camera();
@@ -17,15 +26,19 @@ export class Scene {
   overlay = h("canvas");
   /** @type {Renderer | undefined} absent without WebGL */
   renderer;
-  /** @type {number | undefined} the gizmo's handle under the pointer */
+  /** @type {string | undefined} the name of the gizmo's handle under the pointer */
   hot;
+  /** @type {DOMRect | undefined} of a box selection under way */
+  box;
+  /** @type {Vec3 | undefined} where the prefab being dragged would go */
+  landing;
   redraw = oncePerFrame(() => this.#draw());
 
   /** @type {Map<string, Figure[]>} by entity */
   #labels = new Map();
   /** @type {Set<string>} */
   #highlighted = new Set();
-  /** @type {{ids: Set<string>, by: Vec3} | undefined} a move that the server has not been told of */
+  /** @type {Preview | undefined} */
   #preview;
   /** @type {string | undefined} the level that the camera was last aimed at */
   #framed;
@@ -51,6 +64,10 @@ export class Scene {
       this.#update([...before, ...state.selection]);
     });
     on("status", this.redraw);
+    on("tools", () => {
+      this.camera.look(state.tools.view);
+      this.redraw();
+    });
     on("focus", () => this.frame());
   }
 
@@ -61,26 +78,65 @@ export class Scene {
     this.redraw();
   }
 
-  /** Returns where the gizmo is, if there is one. */
-  gizmoOrigin() {
+  /**
+   * Returns the handles of the gizmo, which is on the entity selected last. The disc, if it has one, comes last.
+   * @returns {Handle[]}
+   */
+  handles() {
     const entity = current();
-    if (!editing() || !entity?.parent) return undefined;
-    return this.#preview ? add(entity.position, this.#preview.by) : entity.position;
+    if (!editing() || !entity?.parent) return [];
+    const { tool, local } = state.tools;
+    const { position, rotation } = this.#posed(entity.id, { position: entity.position, rotation: entity.rotation ?? noRotation });
+    const [world, own] = [gizmoFrame(this.camera, position), gizmoFrame(this.camera, position, rotation)];
+    return world && own ? gizmos[tool](local ? own : world, world) : [];
   }
 
-  /** @param {Vec3 | undefined} by how far to show the selection as moved */
-  preview(by) {
-    const ids = this.#preview?.ids ?? new Set(subtrees(state.selection).map((entity) => entity.id));
-    this.#preview = by && { ids, by };
-    this.#update(ids);
+  /**
+   * Shows entities in poses that the server has not been told of, until the preview ends or the server moves them.
+   * @param {string[]} tops
+   */
+  beginPreview(tops) {
+    const entities = new Map(subtrees(tops).map((entity) => [entity.id, entity]));
+    /** @type {Preview} */
+    const preview = { entities, origin: current()?.position ?? [0, 0, 0], motion: {}, text: "" };
+    this.#preview = preview;
+    return {
+      /** @type {(motion: Motion, text: string) => void} */
+      show: (motion, text) => {
+        Object.assign(preview, { motion, text });
+        this.#update(entities.keys());
+      },
+      end: () => {
+        if (this.#preview === preview) this.#preview = undefined;
+        this.#update(entities.keys());
+      },
+    };
+  }
+
+  /**
+   * Returns part of an entity as the preview has it.
+   * @template {{position: Vec3, rotation?: Vec4, size?: Vec3, kind?: string}} T
+   * @param {string} id
+   * @param {T} part
+   * @returns {T}
+   */
+  #posed(id, part) {
+    if (!this.#preview || this.#preview.entities.get(id) !== state.entities.get(id)) return part;
+    const { origin, motion: { by = [0, 0, 0], turn = noRotation, factor = 1 } } = this.#preview;
+    return {
+      ...part,
+      position: add(add(origin, by), rotate(turn, scale(sub(part.position, origin), factor))),
+      ...(part.kind === "line" // its size leads to its end
+        ? { size: part.size && rotate(turn, scale(part.size, factor)) }
+        : { size: part.size && scale(part.size, factor), rotation: compose(turn, part.rotation ?? noRotation) }),
+    };
   }
 
   /** @param {Iterable<string>} ids */
   #update(ids) {
     for (const id of ids) {
       const entity = state.entities.get(id);
-      const by = this.#preview?.ids.has(id) && this.#preview.by;
-      const figures = entity ? figuresOf(entity).map((f) => (by ? { ...f, position: add(f.position, by) } : f)) : [];
+      const figures = entity ? figuresOf(entity).map((f) => this.#posed(id, f)) : [];
       const labels = figures.filter((figure) => figure.kind === "label");
       this.renderer?.set(id, figures, state.selection.has(id));
       if (labels.length > 0) this.#labels.set(id, labels);
@@ -103,11 +159,16 @@ export class Scene {
     this.renderer?.draw(camera);
 
     const pen = /** @type {CanvasRenderingContext2D} */ (overlay.getContext("2d"));
-    const origin = this.gizmoOrigin();
     pen.reset();
     pen.scale(devicePixelRatio, devicePixelRatio);
     drawLabels(pen, camera, this.#labels.values());
-    if (origin) drawGizmo(pen, camera, origin, this.hot);
+    for (const handle of this.handles()) handle.draw(pen, handle.name === this.hot);
+    const landing = this.landing && camera.project(this.landing);
+    const dragged = this.#preview && camera.project(add(this.#preview.origin, this.#preview.motion.by ?? [0, 0, 0]));
+    if (landing) drawCross(pen, landing);
+    if (landing) drawReadout(pen, landing, this.landing?.join("  ") ?? "");
+    if (dragged && this.#preview?.text) drawReadout(pen, dragged, this.#preview.text);
+    if (this.box) drawBox(pen, this.box);
     drawCompass(pen, camera);
   }
 }

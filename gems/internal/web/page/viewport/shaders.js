@@ -44,21 +44,23 @@ export const figureShaders = {
     }`,
 };
 
-// The grid is a square on the ground that follows the camera. Its finest lines fade out as the camera backs away.
+// The grid is a square on the ground, or facing a flat view, that follows the camera. Its finest lines fade out as the camera backs away.
 export const gridShaders = {
   vertex: `#version 300 es
     uniform mat4 camera;
     uniform vec3 reach; // the centre and the radius
+    uniform mat2x3 plane; // its two axes
     out vec2 ground;
 
     void main() {
       ground = reach.xy + reach.z * vec2(gl_VertexID % 2 * 2 - 1, gl_VertexID / 2 * 2 - 1);
-      gl_Position = camera * vec4(ground, 0, 1);
+      gl_Position = camera * vec4(plane * ground, 1);
     }`,
   fragment: `#version 300 es
     precision highp float;
     uniform vec3 reach;
     uniform vec2 cell; // its size and its strength
+    uniform mat2x3 plane;
     in vec2 ground;
     out vec4 pixel;
 
@@ -71,8 +73,9 @@ export const gridShaders = {
       vec2 width = fwidth(ground);
       vec2 axes = 1.0 - min(abs(ground) / (1.2 * width), 1.0);
       pixel = vec4(0.62, 0.68, 0.8, max(0.15 * cell.y * lines(cell.x, width), (0.15 + 0.1 * cell.y) * lines(10.0 * cell.x, width)));
-      pixel = mix(pixel, vec4(0.94, 0.38, 0.42, 0.5), axes.y);
-      pixel = mix(pixel, vec4(0.48, 0.8, 0.42, 0.5), axes.x);
+      mat3 colors = mat3(0.94, 0.38, 0.42, 0.48, 0.8, 0.42, 0.35, 0.64, 1.0);
+      pixel = mix(pixel, vec4(colors * plane[0], 0.5), axes.y);
+      pixel = mix(pixel, vec4(colors * plane[1], 0.5), axes.x);
       pixel.a *= 1.0 - smoothstep(0.15, 1.0, distance(ground, reach.xy) / reach.z);
     }`,
 };
