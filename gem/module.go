@@ -15,6 +15,7 @@ package gem
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"sync"
 
 	"github.com/facet-engine/facet/entity"
@@ -31,6 +32,10 @@ type Module struct {
 	// Buses lists the buses that other languages and tools may use by name; see
 	// [entity.Registry.Bus]. Those of the engine are always offered.
 	Buses []entity.AnyBus
+	// CheckComponent, if set, is called by facet check with each component of each
+	// prefab, from several goroutines. It reports a file that the component names
+	// and cannot use. One that is missing has been reported already.
+	CheckComponent func(assets fs.FS, c entity.Component) error
 	// Singleton refuses a second Module in the process while this one exists.
 	Singleton bool
 	// Destroy, if set, is called by DestroyModuleClass.

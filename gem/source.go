@@ -23,7 +23,7 @@ var (
 // A Source says where a module comes from. Set either Static or Path.
 type Source struct {
 	// Name identifies the module to its manager. A project's modules are named
-	// Combat, Combat.Server and Combat.Editor, after their Gem.
+	// Combat, Combat.Client, Combat.Server and Combat.Editor, after their Gem.
 	Name string
 	// Gem names the module's Gem in messages. By default it is Name.
 	Gem string

@@ -1,6 +1,7 @@
 package prefab
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/internal/format/prefabdoc"
 	"github.com/facet-engine/facet/internal/values"
+	"github.com/facet-engine/facet/problem"
 	"github.com/facet-engine/facet/property"
 )
 
@@ -45,6 +47,23 @@ func (x *export) checkFiles(fsys fs.FS) {
 			}
 			values.Visit(x.planOf(c.Type), addressOf(c), property.PrefabRef, check)
 			values.Visit(x.planOf(c.Type), addressOf(c), property.AssetRef, check)
+		}
+	}
+}
+
+// checkWith reports what a Gem's own check finds. A missing file is left to checkFiles.
+func (x *export) checkWith(fsys fs.FS, check func(fs.FS, entity.Component) error) {
+	for _, d := range x.drafts {
+		for _, c := range d.components {
+			err := check(fsys, c)
+			if err == nil || errors.Is(err, fs.ErrNotExist) {
+				continue
+			}
+			p, ok := errors.AsType[*problem.Problem](err)
+			if !ok {
+				p = &problem.Problem{Message: err.Error()}
+			}
+			x.fail(d, d.positionOf(c.Type), prefabdoc.BadAsset, err, c.Type.Name()+": "+p.Message, p.Cure)
 		}
 	}
 }

@@ -108,10 +108,16 @@ func (l *Library) Export(ref Ref) ([]byte, error) {
 // [Library.Load] finds, it checks the services of the components as the editor
 // holds them, looks for the files that properties name, and rates a source that
 // cannot be loaded as an error.
-func (l *Library) Check(ref Ref) problem.List {
+//
+// Each of more is called with the components that the prefab exports. Its error is
+// a problem at that component, whose cure is that of a [problem.Problem] in it.
+func (l *Library) Check(ref Ref, more ...func(fs.FS, entity.Component) error) problem.List {
 	x := l.export(l.loader.Load(string(ref)))
 	x.checkAuthored()
 	x.checkFiles(l.fsys)
+	for _, check := range more {
+		x.checkWith(l.fsys, check)
+	}
 	return slices.Concat(x.skipped, x.problems)
 }
 

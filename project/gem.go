@@ -3,6 +3,7 @@ package project
 import (
 	"fmt"
 	"io/fs"
+	"slices"
 
 	"github.com/facet-engine/facet/internal/format/jsondoc"
 	"github.com/facet-engine/facet/problem"
@@ -41,8 +42,14 @@ type Gem struct {
 // Modules are a Gem's code, from facet.modules. A nil one is absent.
 type Modules struct {
 	Runtime *Module // for every application
+	Client  *Module // for the client alone
 	Server  *Module // for the dedicated server
 	Editor  *Module // for the editor and tools
+}
+
+// All returns the modules that are present.
+func (m Modules) All() []*Module {
+	return slices.DeleteFunc([]*Module{m.Runtime, m.Client, m.Server, m.Editor}, func(m *Module) bool { return m == nil })
 }
 
 // A Module says where code comes from. Exactly one of Go, C and Library is set.
@@ -79,9 +86,10 @@ func (g *Gem) read() error {
 	g.uniqueService = f.text(root.Get("provided_unique_service"))
 	g.gemDirs = f.folders(root.Get("external_subdirectories"), g.Dir)
 
-	modules := f.object(facet.Get("modules"), "runtime", "server", "editor")
+	modules := f.object(facet.Get("modules"), "runtime", "client", "server", "editor")
 	g.Modules = Modules{
 		Runtime: f.module(modules.Get("runtime")),
+		Client:  f.module(modules.Get("client")),
 		Server:  f.module(modules.Get("server")),
 		Editor:  f.module(modules.Get("editor")),
 	}

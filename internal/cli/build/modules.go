@@ -85,6 +85,7 @@ func variants(g *project.Gem, kind gem.Kind) (modules []Module) {
 		wanted bool
 	}{
 		{g.Modules.Runtime, "", true},
+		{g.Modules.Client, ".Client", kind == gem.Client},
 		{g.Modules.Server, ".Server", kind != gem.Client},
 		{g.Modules.Editor, ".Editor", kind == gem.Editor},
 	} {

@@ -165,10 +165,7 @@ var cComponentName = regexp.MustCompile(`FacetComponent\s+\w+\s*=\s*\{\s*\.name\
 // componentsOf returns the names of the components that a Gem's source shows.
 // It passes over what it cannot read, which the next build reports.
 func componentsOf(g *project.Gem) (names []string) {
-	for _, m := range []*project.Module{g.Modules.Runtime, g.Modules.Server, g.Modules.Editor} {
-		if m == nil {
-			continue
-		}
+	for _, m := range g.Modules.All() {
 		for _, source := range m.C {
 			text, _ := fs.ReadFile(g.Files, path.Clean(source))
 			for _, match := range cComponentName.FindAllSubmatch(text, -1) {

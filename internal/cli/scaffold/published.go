@@ -136,8 +136,8 @@ func (c *change) keepRequired(ctx context.Context, p *project.Project) error {
 // packagesIn returns the Go modules of the Gems in dir, or failing that its root package.
 func packagesIn(p *project.Project, modulePath, dir string) (packages []string) {
 	for _, g := range p.Known {
-		for _, m := range []*project.Module{g.Modules.Runtime, g.Modules.Server, g.Modules.Editor} {
-			if m == nil || m.Go == "" || g.BuiltIn {
+		for _, m := range g.Modules.All() {
+			if m.Go == "" || g.BuiltIn {
 				continue
 			}
 			if inside, err := filepath.Rel(dir, filepath.Join(g.Dir, m.Go)); err == nil && filepath.IsLocal(inside) {

@@ -21,8 +21,8 @@ type goModule struct {
 
 func goModulesOf(gems []*project.Gem) (modules []goModule) {
 	for _, g := range gems {
-		for _, m := range []*project.Module{g.Modules.Runtime, g.Modules.Server, g.Modules.Editor} {
-			if m == nil || m.Go == "" || g.BuiltIn {
+		for _, m := range g.Modules.All() {
+			if m.Go == "" || g.BuiltIn {
 				continue
 			}
 			dir := filepath.Join(g.Dir, m.Go)

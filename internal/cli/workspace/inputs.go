@@ -88,8 +88,8 @@ func (w *Workspace) codeInputs() (in inputs) {
 		}
 		in.add(g.Dir)
 		in.addGoModule(g.Dir)
-		for _, m := range []*project.Module{g.Modules.Runtime, g.Modules.Server, g.Modules.Editor} {
-			if m != nil && m.Library != "" {
+		for _, m := range g.Modules.All() {
+			if m.Library != "" {
 				in.add(g.Dir, m.Library)
 			}
 		}

@@ -97,8 +97,8 @@ func (j Job) build(ctx context.Context, add func(...watch.Input) error) (watch.V
 // plugins. One link after an edit is faster than one for each dependent Gem.
 func (w *Workspace) RebuildsFasterLinked() bool {
 	return !slices.ContainsFunc(w.Gems, func(g *project.Gem) bool {
-		return slices.ContainsFunc([]*project.Module{g.Modules.Runtime, g.Modules.Server, g.Modules.Editor}, func(m *project.Module) bool {
-			return m != nil && m.Go == ""
+		return slices.ContainsFunc(g.Modules.All(), func(m *project.Module) bool {
+			return m.Go == ""
 		})
 	})
 }

@@ -86,8 +86,10 @@ func EngineImports(gems []*project.Gem) []string {
 	imports := []string{build.EngineModule + "/" + toolsRole.entry}
 	modules := []build.Module{editorModule, viewerModule, build.BuiltIn, build.BuiltInEditor}
 	for _, g := range gems {
-		own, _ := build.Modules([]*project.Gem{g}, gem.Editor) // the build reports a failure
-		modules = append(modules, slices.DeleteFunc(own, func(m build.Module) bool { return m.Package != "" && !m.Linked })...)
+		for _, kind := range []gem.Kind{gem.Editor, gem.Client} { // the editor has the server's modules
+			own, _ := build.Modules([]*project.Gem{g}, kind) // the build reports a failure
+			modules = append(modules, slices.DeleteFunc(own, func(m build.Module) bool { return m.Package != "" && !m.Linked })...)
+		}
 	}
 	imports = append(imports, build.Target{Modules: modules, Entry: build.EngineModule + "/" + editorRole.entry}.Imports()...)
 	return slices.Compact(slices.Sorted(slices.Values(imports)))

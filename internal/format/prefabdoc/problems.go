@@ -36,6 +36,7 @@ const (
 	MissingService      problem.Code = "missing_service"
 	IncompatibleService problem.Code = "incompatible_service"
 	MissingAsset        problem.Code = "missing_asset"
+	BadAsset            problem.Code = "bad_asset"
 	ServiceCycle        problem.Code = "service_cycle"
 )
 

@@ -33,8 +33,8 @@ const (
 
 // Prefabs checks each of the named prefabs of fsys. Foreign says that the project
 // may use types that exist only in C++, so that an unknown type is no mistake
-// unless it looks like a typo of a known one.
-func Prefabs(fsys fs.FS, names []string, types *entity.Registry, foreign bool) problem.List {
+// unless it looks like a typo of a known one. More is as for [prefab.Library.Check].
+func Prefabs(fsys fs.FS, names []string, types *entity.Registry, foreign bool, more ...func(fs.FS, entity.Component) error) problem.List {
 	library := prefab.NewLibrary(fsys, types, prefab.Options{})
 	found := make([]problem.List, len(names))
 	var known sync.Map // a source has its problems again in each file that places it, so they are shared
@@ -42,7 +42,7 @@ func Prefabs(fsys fs.FS, names []string, types *entity.Registry, foreign bool) p
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, name := range names {
 		group.Go(func() error {
-			found[i] = library.Check(prefab.Ref(name))
+			found[i] = library.Check(prefab.Ref(name), more...)
 			for j, p := range found[i] {
 				first, _ := known.LoadOrStore(p.Error(), p)
 				found[i][j] = first.(*problem.Problem)

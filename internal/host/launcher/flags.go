@@ -1,6 +1,7 @@
 package launcher
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -27,6 +28,9 @@ type Flags struct {
 	Save, Restore string
 	AllowLoss     bool
 
+	Headless   bool
+	Screenshot string
+
 	Stats             bool
 	Trace, CPUProfile string
 
@@ -48,6 +52,8 @@ func (f *Flags) Define(set *pflag.FlagSet) {
 	set.StringVar(&f.Save, "save", "", "write a snapshot to this `file` when the run ends")
 	set.StringVar(&f.Restore, "restore", "", "start from the snapshot in this `file`, in place of the level")
 	set.BoolVar(&f.AllowLoss, "allow-loss", false, "drop the saved components, fields and timers that the code no longer has, and worlds that fail")
+	set.BoolVar(&f.Headless, "headless", false, "open no window, and play no sound")
+	set.StringVar(&f.Screenshot, "screenshot", "", "write the window's last picture to this PNG `file`")
 	set.BoolVar(&f.Stats, "stats", false, "print frame times, and the time by component type, when the run ends")
 	set.StringVar(&f.Trace, "trace", "", "write a trace that Perfetto opens to this `file`")
 	set.StringVar(&f.CPUProfile, "cpuprofile", "", "write a CPU profile for go tool pprof to this `file`")
@@ -74,7 +80,7 @@ func (f *Flags) Check() error {
 			return fmt.Errorf("a profile would overwrite the snapshot %s; name another file", path)
 		}
 	}
-	return f.Pace.Check()
+	return cmp.Or(f.checkScreenshot(), f.Pace.Check())
 }
 
 // maxWorlds is far more than one machine can tick.

@@ -71,6 +71,9 @@ func (l *launch) run(ctx context.Context, p Program) error {
 	if err == nil {
 		err = l.start()
 	}
+	if err == nil {
+		err = l.chooseDisplay()
+	}
 	var saveErr error
 	if err == nil {
 		var toSave bool
@@ -143,11 +146,14 @@ func (l *launch) startFresh() error {
 
 // tick runs frames until ctx ends or the run is over.
 func (l *launch) tick(ctx context.Context) error {
-	if l.flags.noFrames() {
-		return nil
-	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
+	if l.flags.noFrames() {
+		if l.flags.Screenshot == "" {
+			return nil
+		}
+		cancel() // the display still draws once
+	}
 	if l.arrangement == inMatches {
 		go l.whenWorldsAreOver(ctx, cancel)
 	}

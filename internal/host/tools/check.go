@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"slices"
 
@@ -26,10 +27,16 @@ type Check struct {
 
 func (c *Check) run(a *app.App) error {
 	types := a.World().Registry()
+	var more []func(fs.FS, entity.Component) error
+	for _, m := range a.Modules().Modules() {
+		if m.Module.CheckComponent != nil {
+			more = append(more, m.Module.CheckComponent)
+		}
+	}
 	problems := slices.Concat(
 		checkListings(a.Modules().Modules(), types),
 		checkSystems(a.Modules().Modules(), types),
-		check.Prefabs(gem.HostOf(a.World()).Assets, c.Prefabs, types, c.Foreign))
+		check.Prefabs(gem.HostOf(a.World()).Assets, c.Prefabs, types, c.Foreign, more...))
 	for _, p := range problems {
 		p.Err = nil // its text is in the message
 	}
