@@ -23,8 +23,12 @@ var Type = entity.Define(Component{FieldOfView: 75, Near: 0.2, Far: 1024, HalfWi
 	Requires: []entity.Service{transform.Service},
 })
 
-// view holds the camera that the world is seen through.
-var view = entity.NewWorldBus[*Component]("ActiveCamera", ebus.SingleHandler)
+// These hold the camera that the world is seen through. A transient one goes in
+// front of a saved one, whose state it must not change.
+var (
+	view          = entity.NewWorldBus[*Component]("ActiveCamera", ebus.SingleHandler)
+	transientView = entity.NewWorldBus[*Component]("TransientCamera", ebus.SingleHandler)
+)
 
 // A Component is a camera. Its properties may be changed at any time.
 type Component struct {
@@ -44,8 +48,14 @@ type state struct {
 }
 
 // Active returns the camera that w is seen through, if there is one: the latest
-// to be made active, unless its entity has deactivated since.
-func Active(w *entity.World) (*Component, bool) { return view.First(w) }
+// to be made active, unless its entity has deactivated since. When a transient
+// one goes, the view returns to the latest that is saved.
+func Active(w *entity.World) (*Component, bool) {
+	if c, ok := transientView.First(w); ok {
+		return c, true
+	}
+	return view.First(w)
+}
 
 // Entity returns the camera's entity, once it has activated.
 func (c *Component) Entity() entity.Entity { return c.ctx.Entity() }
@@ -55,11 +65,21 @@ func (c *Component) MakeActive() {
 	if c.ctx.Ended() {
 		return
 	}
-	if former, ok := Active(c.ctx.World()); ok {
-		former.InUse = false
-		view.Disconnect(former.ctx)
+	w, bus := c.ctx.World(), view
+	if c.Entity().Has(entity.TransientType) {
+		bus = transientView
+	} else if !c.ctx.Restoring() {
+		release(w, transientView)
 	}
-	c.InUse = view.Connect(c.ctx, c) == nil
+	release(w, bus)
+	c.InUse = bus.Connect(c.ctx, c) == nil
+}
+
+func release(w *entity.World, bus entity.WorldBus[*Component]) {
+	if former, ok := bus.First(w); ok {
+		former.InUse = false
+		bus.Disconnect(former.ctx)
+	}
 }
 
 // Ray returns the ray through a point of the view, from the near plane and with

@@ -52,6 +52,25 @@ func TestActiveCameraIsTheLatestChosenAndSurvivesASnapshot(t *testing.T) {
 	expect(err, "a")
 }
 
+func TestATransientCameraKeepsTheViewThroughARewindAndIsInNoHash(t *testing.T) {
+	w := entity.NewWorld(entity.Options{})
+	level, err := w.Spawn("level", transform.Type.New(), camera.Type.New())
+	var before, after entity.Checkpoint
+	err = errors.Join(err, w.Checkpoint(&before))
+	own, spawnErr := w.Spawn("own", entity.TransientType.New(), transform.Type.New(), camera.Type.New())
+	err = errors.Join(err, spawnErr, w.Checkpoint(&after))
+	level.Deactivate()
+	if err = errors.Join(err, w.Rewind(&before)); err != nil || before.Hash() != after.Hash() {
+		t.Fatalf("the hashes differ, or %v", err)
+	}
+	for _, want := range []entity.Entity{own, level} {
+		if c, ok := camera.Active(w); !ok || c.Entity() != want {
+			t.Errorf("%s is not active", want.Name())
+		}
+		camera.Type.Get(level).MakeActive()
+	}
+}
+
 func TestRayThroughACorner(t *testing.T) {
 	for name, c := range map[string]struct {
 		camera camera.Component
