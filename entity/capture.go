@@ -12,14 +12,15 @@ import (
 
 // Settle readies the world to be saved or rewound. Between ticks it runs the jobs
 // that wait in the queue, which the next tick would have begun with. It fails with
-// [ErrJobsWaiting] if any waits after that.
+// [ErrJobsWaiting] if any waits after that. It does not flush, which would change
+// the rows of the next entities, and so the order of queries.
 func (w *World) Settle() error {
 	if err := w.savable(); err != nil {
 		return err
 	}
 	queue := w.handle.queue
 	if queue.Len() > 0 {
-		_ = w.Do(w.RunQueue) // the world keeps the error
+		_ = w.step(w.RunQueue) // the world keeps the error
 	}
 	waiting := queue.Len() + queue.Taken()
 	if err := w.savable(); err != nil || waiting == 0 {
@@ -59,7 +60,6 @@ func (w *World) Capture(each func(typeIndex int, t Type, value any)) (*image.Wor
 	if err := w.savable(); err != nil {
 		return nil, nil, err
 	}
-	w.Flush()
 	c := capture{
 		World: &image.World{Buses: w.captureBuses(), Entities: make([]image.Entity, 0, w.count)}, world: w,
 		typeIndex: map[*typeInfo]int{}, nameIndex: map[string]int{}, groupIndex: map[*store.Layout]int{}, compositions: map[string]int{},

@@ -18,6 +18,7 @@ import (
 type Checkpoint struct {
 	world    *World
 	restores int
+	removals uint64 // the registry's
 
 	rows     store.Copy
 	records  []record // by index
@@ -38,7 +39,6 @@ func (w *World) Checkpoint(c *Checkpoint) error {
 	if err := w.Settle(); err != nil {
 		return err
 	}
-	w.Flush()
 	if c.world != w {
 		*c = Checkpoint{world: w}
 	}
@@ -47,7 +47,8 @@ func (w *World) Checkpoint(c *Checkpoint) error {
 	for left, page := int(w.store.Last)+1, 0; left > 0 && page < len(w.records.pages); left, page = left-pageSize, page+1 {
 		c.records = append(c.records, w.records.pages[page][:min(left, pageSize)]...)
 	}
-	c.restores, c.systems, c.random = w.restores, w.appendSavedSystems(c.systems[:0]), *w.source
+	c.restores, c.removals = w.restores, w.registry.removalCount()
+	c.systems, c.random = w.appendSavedSystems(c.systems[:0]), *w.source
 	c.buses = append(c.buses, make([]savedBus, len(w.buses)-len(c.buses))...)
 	for i, bus := range w.buses {
 		if saved := &c.buses[i]; saved.changed != bus.changed() {

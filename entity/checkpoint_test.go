@@ -166,3 +166,76 @@ func TestWhatIsTransientIsLeftAlone(t *testing.T) {
 	}
 	r.refused(entity.TransientType.Remove(hud), entity.ErrWrongKind, "from its birth")
 }
+
+func TestAnEntityOfAnotherFutureStaysDeadWhenItsIDComesBack(t *testing.T) {
+	r := newRig(t)
+	start := r.checkpoint()
+	arrow, first := r.numbers(1)[0], r.checkpoint()
+	r.ok(r.Rewind(start))
+	chest := r.numbers(1)[0]
+	r.ok(r.Rewind(first))
+	if !arrow.Alive() || chest.Alive() || chest.Has(typeP) {
+		t.Errorf("the arrow is %v, and the chest is %v with %v", arrow.State(), chest.State(), typeP.Get(chest))
+	}
+}
+
+func TestARewindUndoesWhatInitDoesToOtherEntities(t *testing.T) {
+	r := newRig(t)
+	census := r.numbers(1)[0]
+	r.on("iX", func(entity.Context) { typeP.Get(census).N++ })
+	var ctx entity.Context
+	r.on("+X", func(c entity.Context) { ctx = c })
+	r.spawn(typeX)
+	c := r.checkpoint()
+	ctx.Entity().Deactivate()
+	if r.ok(r.Rewind(c)); typeP.Get(census).N != 1 {
+		t.Errorf("it counted %d", typeP.Get(census).N)
+	}
+}
+
+func TestSavingDoesNotChangeWhereTheNextEntityGoes(t *testing.T) {
+	order := func(between func(*rig)) (ids []entity.ID) {
+		r := newRig(t)
+		r.numbers(3)[0].Destroy()
+		r.ok(r.Handle().Post(func(*entity.World) {}))
+		between(r)
+		r.numbers(1)
+		for row := range entity.NewQuery1(r.World, typeP).All() {
+			ids = append(ids, row.ID())
+		}
+		return ids
+	}
+	for name, between := range map[string]func(*rig){
+		"checkpoint": func(r *rig) { r.checkpoint() },
+		"rewind":     func(r *rig) { c := r.checkpoint(); r.Flush(); r.numbers(2); r.ok(r.Rewind(c)) },
+		"capture":    func(r *rig) { _, _, err := r.Capture(func(int, entity.Type, any) {}); r.ok(err) },
+	} {
+		if got, want := order(between), order(func(*rig) {}); !slices.Equal(got, want) {
+			t.Errorf("%s: got %v, want %v", name, got, want)
+		}
+	}
+}
+
+func TestARewindDoesNotBringBackATypeThatWasUnregistered(t *testing.T) {
+	registry := new(entity.Registry)
+	r := newRigWith(t, entity.Options{Registry: registry})
+	r.ok(registry.Register("Numbers", typeP))
+	e, c := r.numbers(1)[0], r.checkpoint()
+	e.Destroy()
+	registry.Unregister(typeP)
+	if err := r.Rewind(c); err == nil || e.Alive() {
+		t.Errorf("got %v, and the entity is %v", err, e.State())
+	}
+}
+
+func TestTheEntitiesAreRestartedWithASystemComponentOfTheirWorld(t *testing.T) {
+	r := newRig(t)
+	var index entity.Context
+	r.on("+Index", func(c entity.Context) { index = c })
+	r.ok(r.StartSystems(r.part(actorType("Index", 25, entity.Descriptor{Kind: entity.WorldSystem}))))
+	r.spawn(typeX)
+	c := r.checkpoint()
+	r.ok(entity.NewWorldBus[int]("Later").Connect(index, 1))
+	r.ok(r.Rewind(c))
+	r.expect("-X -Index iIndex +Index iX +X")
+}

@@ -98,8 +98,11 @@ func (c Context) Logger() *slog.Logger {
 }
 
 // Restoring reports whether the component is being brought back from a
-// snapshot or a checkpoint. Its state is then already set, so Activate should only reconnect.
-func (c Context) Restoring() bool { return c.world.phase == restoring }
+// snapshot or a checkpoint. Its state is then already set, so Activate should only
+// reconnect. A transient one has no saved state, and so starts as usual.
+func (c Context) Restoring() bool {
+	return c.world.phase == restoring && (c.world.saves(c.id, c.owner) || !c.Starting())
+}
 
 // Starting reports whether the component is being initialised or activated, and
 // so whether a restore would do again what it is doing now.

@@ -205,12 +205,12 @@ func (x *restore) run() error {
 			r.epoch = epoch
 		}
 	}
-	loaded := w.loadSections(x.sections)
+	w.loadSections(x.sections)
 	err := x.startSystems()
 	if err == nil {
 		err = x.startEntities()
 	}
-	if x.outcome.Lost = finishSections(loaded, x.sections); err != nil {
+	if x.outcome.Lost = w.finishSections(x.sections); err != nil {
 		return err
 	}
 	x.outcome.Buses = w.restoreBuses(x.image.Buses)

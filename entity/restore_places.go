@@ -40,14 +40,16 @@ func (x *restore) restoreIDs() {
 func (x *restore) restoreEntities() {
 	w := x.w
 	layouts, exact := x.layouts()
-	byRow := x.entities
-	if x.outcome.Repacked = !exact || !x.placesFit(layouts); x.outcome.Repacked {
+	byRow, moved := x.entities, func(e restored) bool { return !exact[e.Place.Group] }
+	if x.outcome.Repacked = slices.ContainsFunc(x.entities, moved) || !x.placesFit(layouts); x.outcome.Repacked {
 		byRow = slices.SortedFunc(slices.Values(x.entities), func(a, b restored) int {
 			return cmp.Or(cmp.Compare(a.Place.Group, b.Place.Group), cmp.Compare(a.Place.Row, b.Place.Row))
 		})
 	} else {
 		for _, p := range x.image.Vacated {
-			w.store.Insert(layouts[p.Group], p.Row, 0)
+			if exact[p.Group] {
+				w.store.Insert(layouts[p.Group], p.Row, 0)
+			}
 		}
 	}
 	for i := range x.compositions {
@@ -69,9 +71,9 @@ func (x *restore) restoreEntities() {
 	}
 }
 
-// layouts returns that of each group, and whether they order as the groups did.
-func (x *restore) layouts() (layouts []*store.Layout, exact bool) {
-	exact, seen := true, map[*store.Layout]bool{}
+// layouts returns that of each group, and whether it is the one that the group had.
+func (x *restore) layouts() (layouts []*store.Layout, exact []bool) {
+	taken := map[*store.Layout]bool{}
 	for _, group := range x.image.Groups {
 		var types []*store.Type
 		for _, i := range group {
@@ -79,9 +81,9 @@ func (x *restore) layouts() (layouts []*store.Layout, exact bool) {
 				types = append(types, &t.stored)
 			}
 		}
-		layout := x.w.store.Layout(types)
-		exact = exact && len(types) == len(group) && !seen[layout]
-		layouts, seen[layout] = append(layouts, layout), true
+		layout, whole := x.w.store.Layout(types), len(types) == len(group)
+		layouts, exact = append(layouts, layout), append(exact, whole && !taken[layout])
+		taken[layout] = taken[layout] || whole
 	}
 	return layouts, exact
 }

@@ -20,7 +20,8 @@ const maxTeardowns = 64
 // Code runs only in an entity that has since come or gone, been switched, gained or
 // lost a component with a lifecycle, connected, disconnected or used a goroutine.
 // That one is ended if need be, and started as in a restore; meanwhile
-// [Context.Restoring] is true. A [System] component is never restarted.
+// [Context.Restoring] is true. If it is a [WorldSystem] component, all are. A
+// [System] component is never restarted.
 //
 // A component that fails stops the world. A timer that its restarted component
 // did not resume is an error too, but the world has then been rewound and goes on.
@@ -36,6 +37,8 @@ func (w *World) Rewind(c *Checkpoint) error {
 	switch {
 	case c.world != w || c.restores != w.restores:
 		return errors.New("the checkpoint is empty, of another world, or from before a restore; use a snapshot for those")
+	case c.removals != w.registry.removalCount(): // their code may have been unloaded
+		return errors.New("component types have been unregistered since the checkpoint; make a new one")
 	case !slices.Equal(w.appendSavedSystems(systems[:0]), c.systems):
 		return errors.New("system components have started or stopped since the checkpoint; make a new one")
 	}
@@ -45,9 +48,9 @@ func (w *World) Rewind(c *Checkpoint) error {
 			return err
 		}
 		starting := w.rebuild(c)
-		loaded := w.loadSections(c.sections)
+		w.loadSections(c.sections)
 		err := w.restart(c, starting)
-		if lost = finishSections(loaded, c.sections).Err(); err != nil {
+		if lost = w.finishSections(c.sections).Err(); err != nil {
 			return err
 		}
 		for i, saved := range c.buses {
@@ -96,7 +99,13 @@ func (t *entities) savedRecord(index uint32) *record {
 func (w *World) tearDown(c *Checkpoint) error {
 	for range maxTeardowns {
 		indexes, done := w.differing(c), true
-		slices.SortFunc(indexes, w.compareActivations)
+		all := slices.ContainsFunc(w.systems, func(id ID) bool { return w.record(id).mustRestart(c.record(id.index()), false) })
+		if slices.SortFunc(indexes, w.compareActivations); all { // it may keep what the others told it as they started
+			indexes = indexes[:0]
+			for _, e := range append(w.Systems(), w.byActivation()...) {
+				indexes = append(indexes, e.id.index())
+			}
+		}
 		for _, index := range slices.Backward(indexes) {
 			saved, r := c.record(index), w.savedRecord(index)
 			switch id := ID(w.store.ID(index)); {
@@ -104,7 +113,7 @@ func (w *World) tearDown(c *Checkpoint) error {
 			case saved == nil || c.id(index) != id || saved.epoch != r.epoch:
 				done = false
 				w.Entity(id).Destroy()
-			case r.state != Constructed && !r.isSystem() && (r.state != saved.state || r.links.revision != saved.links.revision):
+			case r.mustRestart(saved, all):
 				done = false
 				w.reset(id, r)
 			}
@@ -117,9 +126,13 @@ func (w *World) tearDown(c *Checkpoint) error {
 	return fmt.Errorf("%w: components keep starting each other during a rewind; check Context.Restoring in Deactivate", ErrLimit)
 }
 
-// isSystem reports whether the entity holds a component of kind [System].
-func (r *record) isSystem() bool {
-	return r.composition.system && r.composition.parts[0].info.descriptor.Kind == System
+// mustRestart reports whether an entity has started, and differs from a saved one in
+// what cannot be copied back. With always set, it need not differ.
+func (r *record) mustRestart(saved *record, always bool) bool {
+	if r == nil || saved == nil || r.state == Constructed || r.composition.system && r.composition.parts[0].info.descriptor.Kind == System {
+		return false
+	}
+	return always || r.state != saved.state || r.links.revision != saved.links.revision
 }
 
 // reset ends all of an entity's contexts, and keeps the entity.
@@ -133,9 +146,7 @@ func (w *World) reset(id ID, r *record) {
 // rebuild gives the world a checkpoint's entities and values, and calls nobody. It
 // returns the indexes of those to start, in their order.
 func (w *World) rebuild(c *Checkpoint) []uint32 {
-	if w.store.LoadIDs(&c.rows) {
-		w.epoch++
-	}
+	repeats := w.store.LoadIDs(&c.rows)
 	indexes := w.differing(c)
 	starting := indexes[:0]
 	for _, index := range indexes {
@@ -143,7 +154,7 @@ func (w *World) rebuild(c *Checkpoint) []uint32 {
 		if r == nil {
 			w.store.Revive(&c.rows, index)
 			r = w.settle(id, saved.composition, saved.name, valuesFor(c, index, &noComponents, saved.composition))
-			r.epoch = saved.epoch
+			r.epoch, repeats = saved.epoch, true // another may have had its id since
 		} else if r.composition != saved.composition {
 			to := w.keepTransient(r.composition, saved.composition)
 			w.recompose(id, r, to, valuesFor(c, index, r.composition, to))
@@ -151,6 +162,9 @@ func (w *World) rebuild(c *Checkpoint) []uint32 {
 		if r.name, r.activation = saved.name, saved.activation; r.state != saved.state {
 			starting = append(starting, index)
 		}
+	}
+	if repeats {
+		w.epoch++
 	}
 	w.store.Load(&c.rows)
 	slices.SortFunc(starting, w.compareActivations)
@@ -195,27 +209,13 @@ func (w *World) keepTransient(present, saved *composition) *composition {
 
 // restart starts entities as a checkpoint has them, system components first.
 func (w *World) restart(c *Checkpoint, indexes []uint32) error {
-	isSystem := func(index uint32) bool { return c.records[index].composition.system }
-	systems := 0
-	for i, index := range indexes {
-		if isSystem(index) {
-			copy(indexes[systems+1:i+1], indexes[systems:i])
-			indexes[systems] = index
-			systems++
+	for _, systems := range [...]bool{true, false} {
+		batch := slices.DeleteFunc(slices.Clone(indexes), func(index uint32) bool { return c.records[index].composition.system != systems })
+		if len(batch) == 0 {
+			continue
 		}
-	}
-	for _, batch := range [...][]uint32{indexes[:systems], indexes[systems:]} {
-		err := w.start(len(batch), func(i int) (ID, State) { return c.id(batch[i]), c.records[batch[i]].state }, func() {
-			for _, index := range batch {
-				r := w.record(c.id(index))
-				for p := range c.records[index].composition.saved() {
-					if r != nil && r.composition.indexOfSerial(p.serial) >= 0 {
-						p.info.stored.Plan.Copy(w.cell(c.id(index), p), c.cell(index, p))
-					}
-				}
-			}
-		})
-		if err != nil {
+		saved := func(i int) (ID, State) { return c.id(batch[i]), c.records[batch[i]].state }
+		if err := w.start(len(batch), saved, func() { w.store.Load(&c.rows) }); err != nil { // Init may write to any entity
 			return err
 		}
 	}

@@ -109,20 +109,18 @@ func valueOfSection(list []savedSection, t *typeInfo) pointer {
 	return t.defaults
 }
 
-// loadSections returns those that it loaded, for finishSections.
-func (w *World) loadSections(list []savedSection) []*section {
+func (w *World) loadSections(list []savedSection) {
 	for _, s := range list {
 		s.info.attach(w)
 	}
-	loaded := w.sections
-	for _, s := range loaded {
+	for _, s := range w.sections {
 		s.load(valueOfSection(list, s.info))
 	}
-	return loaded
 }
 
-func finishSections(loaded []*section, list []savedSection) (lost problem.List) {
-	for _, s := range loaded {
+// finishSections includes those that the components have made since loadSections.
+func (w *World) finishSections(list []savedSection) (lost problem.List) {
+	for _, s := range w.sections {
 		if s.restored != nil {
 			lost = append(lost, s.restored(valueOfSection(list, s.info))...)
 		}

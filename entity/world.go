@@ -182,10 +182,15 @@ func (w *World) Entities() iter.Seq[Entity] {
 // Do runs f as one step of the world, as a tick does, and then flushes. A
 // panic in f stops the world, and is returned as a [*PanicError].
 func (w *World) Do(f func()) error {
+	err := w.step(f)
+	w.Flush()
+	return err
+}
+
+func (w *World) step(f func()) error {
 	w.steps++
 	err := w.protect(f)
 	w.steps--
-	w.Flush()
 	return err
 }
 

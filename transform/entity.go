@@ -28,7 +28,8 @@ func Parent(e entity.Entity) entity.Entity {
 	return entity.Entity{}
 }
 
-// Children returns an entity's active children, latest linked first.
+// Children returns an entity's active children, latest linked first. A transient
+// one counts as linked before all that were there.
 func Children(e entity.Entity) []entity.Entity { return appendChildren(nil, e) }
 
 // Descendants returns an entity's [Children], then theirs, and so on.

@@ -13,8 +13,8 @@ import (
 // than by component, so that a child can be initialised before its parent, and
 // a parent's transform can be replaced.
 type hierarchy struct {
-	world    *entity.World
 	trackers []*Moves
+	unsaved  *entity.Query1[Component]
 	nodes    map[entity.ID]*node
 	pending  []*node // waiting to be moved; nested moves stack theirs on top
 
@@ -24,7 +24,7 @@ type hierarchy struct {
 }
 
 var hierarchies = entity.DefineSection(entity.Descriptor{Name: "Hierarchy", UUID: "{3F6A9C12-8D47-4B5E-A0C3-71E2D9B4F658}"}, func(w *entity.World) *hierarchy {
-	return &hierarchy{world: w, nodes: map[entity.ID]*node{}}
+	return &hierarchy{nodes: map[entity.ID]*node{}, unsaved: entity.NewQuery1(w, Type, entity.With(entity.TransientType))}
 })
 
 // A savedHierarchy holds nothing for a file, since each transform names its parent.
@@ -52,9 +52,16 @@ func (h *hierarchy) Load(from *savedHierarchy) {
 	}
 }
 
-// Restored tells the trackers that anything may have moved.
+// Restored moves transient children with their parents, and tells the trackers
+// that anything may have moved.
 func (h *hierarchy) Restored(*savedHierarchy) problem.List {
 	h.settle()
+	for row := range h.unsaved.All() {
+		if t := row.Get(); t.activeParent() != nil && t.activeParent().saved() {
+			t.attach(t.Independent)
+			t.changed()
+		}
+	}
 	for _, m := range h.trackers {
 		m.addAll()
 	}
@@ -101,20 +108,25 @@ func (h *hierarchy) prune(n *node) {
 }
 
 // link makes a node with no parent the newest child of one, unless a restore
-// has given it its place.
+// has given it its place. A transient one goes first and has no LinkOrder, so
+// that it has no effect on the state of the others.
 func (h *hierarchy) link(n *node, parent entity.ID) {
 	e := n.transform.ctx.World().Entity(parent)
 	if t := Type.Get(e); t != nil && t.ctx.Entity() == e && !t.ctx.Ended() { // until Init, it may be a copy of another
 		h.join(t)
 	}
 	p := h.node(parent)
-	if t := n.transform; t.LinkOrder == 0 {
+	var before *node
+	switch t := n.transform; {
+	case !t.saved():
+		before = p.First
+	case t.LinkOrder == 0:
 		h.settle()
 		t.LinkOrder = p.lastLinkOrder() + 1
-	} else {
+	default:
 		h.shuffled = true
 	}
-	tree.Insert(n, p, nil)
+	tree.Insert(n, p, before)
 }
 
 func (n *node) lastLinkOrder() uint64 {

@@ -152,9 +152,12 @@ func (t *Component) Activate(ctx entity.Context) error {
 }
 
 // Deactivate leaves the active children where they are in the world.
-func (t *Component) Deactivate(entity.Context) {
+func (t *Component) Deactivate(ctx entity.Context) {
 	t.active = false
 	children := t.activeChildren()
+	if ctx.Restoring() && t.saved() {
+		children = nil // a rewind sets their poses, from the local one if they are transient
+	}
 	for _, child := range children {
 		if !collapsed(t.state.World) { // or the child's own offset and scale would be lost
 			child.state.Local, child.HoldsWorld = child.state.World, true
@@ -190,6 +193,8 @@ func (t *Component) attach(keepWorld bool) {
 		t.ctx.Logger().Warn("a static transform has a parent that can move, and will move with it; others are not reported")
 	}
 }
+
+func (t *Component) saved() bool { return !t.ctx.Entity().Has(entity.TransientType) }
 
 // activeParent returns nil unless the parent has an active transform.
 func (t *Component) activeParent() *Component {

@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/facet-engine/facet/entity"
 	combat "github.com/facet-engine/facet/examples/arena/Gems/Combat"
 	match "github.com/facet-engine/facet/examples/arena/Gems/Match"
 	"github.com/facet-engine/facet/examples/arena/Gems/Match/editor"
@@ -43,5 +44,23 @@ func TestTheMatchEndsAtTheScoreLimit(t *testing.T) {
 	kills := match.ScoreboardType.Get(w.World().System(match.ScoreboardType)).Kills
 	if max(kills[combat.Red], kills[combat.Blue]) != 3 {
 		t.Errorf("the match ended at %v, want a side with 3", kills)
+	}
+}
+
+func TestARewoundMatchPlaysAsItDid(t *testing.T) {
+	w := arena(t, 0)
+	w.SpawnPrefab("Levels/arena.prefab")
+	var played [12]entity.Checkpoint
+	for i := range played {
+		if w.Step(45); w.World().Checkpoint(&played[i]) != nil {
+			t.Fatal("no checkpoint")
+		}
+	}
+	for _, i := range []int{10, 2, 7, 0, 9, 8, 4, 4, 5} {
+		err := w.World().Rewind(&played[i])
+		w.Step(45)
+		if hash, _ := w.World().Hash(); err != nil || hash != played[i+1].Hash() {
+			t.Fatalf("from checkpoint %d the match went otherwise, or %v", i, err)
+		}
 	}
 }
