@@ -1,7 +1,6 @@
 package entity
 
 import (
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"slices"
@@ -78,7 +77,7 @@ func (w *World) Capture(each func(typeIndex int, t Type, value any)) (*image.Wor
 		if r.composition != previous {
 			previous, parts = r.composition, r.composition.savedParts()
 			if composed = c.composition(parts, previous.system); len(parts) < len(previous.parts) && r.state != Constructed {
-				if err := newComposition(slices.Clone(parts), false, allFresh).check(e.Name()); err != nil {
+				if err := newComposition(slices.Clone(parts), false, nil).check(e.Name()); err != nil {
 					return nil, nil, fmt.Errorf("%w; the provider that it has is transient, so it could not be restored", err)
 				}
 			}
@@ -151,15 +150,13 @@ func (c *capture) place(layout *store.Layout, row int) image.Place {
 func (c *capture) composition(parts []part, system bool) int {
 	key := make([]byte, 0, 64)
 	for _, p := range parts {
-		for _, n := range [...]uint64{uint64(p.info.stored.Number()), uint64(p.id), uint64(p.serial)} {
-			key = binary.AppendUvarint(key, n)
-		}
+		key = p.appendKey(key)
 	}
 	i, added := indexIn(c.compositions, string(key))
 	if added {
 		saved := image.Composition{System: system}
 		for _, p := range parts {
-			saved.Parts = append(saved.Parts, image.Part{Type: c.typeOf(p.info), ID: uint64(p.id), Serial: p.serial})
+			saved.Parts = append(saved.Parts, image.Part{Type: c.typeOf(p.info), ID: uint64(p.id), Serial: p.serial, Nth: p.nth})
 		}
 		c.Compositions = append(c.Compositions, saved)
 	}

@@ -42,32 +42,30 @@ type composition struct {
 	adds, removes []edge
 }
 
-// newComposition sorts parts, whose nth is set unless fresh says that they are
-// new. Unmet services only make the result invalid.
-func newComposition(parts []part, system bool, fresh func(*part) bool) *composition {
+// newComposition sorts parts, and gives a column to each whose serial is among the
+// fresh. Unmet services only make the result invalid.
+func newComposition(parts []part, system bool, fresh map[uint32]pointer) *composition {
 	c := &composition{parts: parts, system: system, inert: !system}
 	if !system { // those are sorted together, each on an entity of its own
 		c.invalid = sortParts(parts, nil)
 	}
 	columns := map[*typeInfo][]uint16{}
 	for i := range parts {
-		if p := &parts[i]; !fresh(p) {
+		if p := &parts[i]; fresh[p.serial] == nil {
 			columns[p.info] = append(columns[p.info], p.nth)
 		}
 	}
 	var key []byte
 	for i := range parts {
 		p := &parts[i]
-		if fresh(p) {
+		if fresh[p.serial] != nil {
 			for p.nth = 0; slices.Contains(columns[p.info], p.nth); {
 				p.nth++
 			}
 			columns[p.info] = append(columns[p.info], p.nth)
 		}
 		p.first = c.indexOfType(p.info) == i
-		for _, n := range [...]uint64{uint64(p.info.stored.Number()), uint64(p.id), uint64(p.serial), uint64(p.nth)} {
-			key = binary.AppendUvarint(key, n)
-		}
+		key = p.appendKey(key)
 		if p.info.descriptor.Kind == Editor {
 			c.editor = p.info
 		}
@@ -80,7 +78,13 @@ func newComposition(parts []part, system bool, fresh func(*part) bool) *composit
 	return c
 }
 
-func allFresh(*part) bool { return true }
+// appendKey appends what tells a part from any other.
+func (p *part) appendKey(key []byte) []byte {
+	for _, n := range [...]uint64{uint64(p.info.stored.Number()), uint64(p.id), uint64(p.serial), uint64(p.nth)} {
+		key = binary.AppendUvarint(key, n)
+	}
+	return key
+}
 
 // compose returns the composition of the parts kept from c and the components
 // added, and for each part the value to copy, or nil if it is kept. A nil c is a
@@ -107,7 +111,7 @@ func (c *composition) compose(kept []part, added []Component) (*composition, []p
 		next.parts, sources[p.serial] = append(next.parts, p), value
 	}
 	next.giveIDs(c != nil)
-	composed := newComposition(next.parts, false, func(p *part) bool { return sources[p.serial] != nil })
+	composed := newComposition(next.parts, false, sources)
 	values := make([]pointer, len(composed.parts))
 	for i, p := range composed.parts {
 		values[i] = sources[p.serial]

@@ -156,9 +156,9 @@ func (x *restore) compose(saved image.Composition) (c restoredComposition, err e
 		if kind := t.descriptor.Kind; kind.singleton() != saved.System || kind == Section {
 			return c, changedKind(t)
 		}
-		parts = append(parts, part{info: t, id: ComponentID(p.ID), serial: p.Serial})
+		parts = append(parts, part{info: t, id: ComponentID(p.ID), serial: p.Serial, nth: p.Nth})
 	}
-	c.composition = newComposition(parts, saved.System, allFresh)
+	c.composition = newComposition(parts, saved.System, nil)
 	for _, p := range c.parts {
 		c.from = append(c.from, slices.IndexFunc(saved.Parts, func(other image.Part) bool { return other.Serial == p.serial }))
 	}

@@ -201,7 +201,7 @@ func (w *World) keepTransient(present, saved *composition) *composition {
 			parts = append(parts, p)
 		}
 	}
-	if c := newComposition(parts, saved.system, func(*part) bool { return false }); c.invalid == nil {
+	if c := newComposition(parts, saved.system, nil); c.invalid == nil {
 		return w.own(c)
 	}
 	return saved

@@ -80,7 +80,7 @@ func (w *World) startSystems(parts []part, values map[*typeInfo]pointer) error {
 }
 
 func systemTemplate(p part, value pointer) *Template {
-	return newTemplate(p.info.Name(), newComposition([]part{p}, true, allFresh), []pointer{value})
+	return newTemplate(p.info.Name(), newComposition([]part{p}, true, nil), []pointer{value})
 }
 
 func (w *World) requestOfSystem(id ID, wanted transition) error {

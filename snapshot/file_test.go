@@ -71,7 +71,7 @@ func TestBadFileIsRefusedByName(t *testing.T) {
 		"no version":   {with(8, 0), snapshot.ErrCorrupt},
 		"newer":        {with(8, 3), snapshot.ErrNewer},
 		"oversized":    {with(16, 1), snapshot.ErrTooLarge},
-		"no worlds":    {sealed([]byte{1}), snapshot.ErrCorrupt},
+		"no worlds":    {sealed(2, []byte{1}), snapshot.ErrCorrupt},
 	} {
 		path := filepath.Join(t.TempDir(), "bad.snapshot")
 		must(t, os.WriteFile(path, c.data, 0o600))
@@ -82,17 +82,17 @@ func TestBadFileIsRefusedByName(t *testing.T) {
 }
 
 // sealed puts a correct header on a body, so that damage gets past the checksum.
-func sealed(body []byte) []byte {
-	header := binary.LittleEndian.AppendUint64([]byte("FACETSNP\x02\x00\x00\x00"), uint64(len(body)))
+func sealed(format uint32, body []byte) []byte {
+	header := binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint32([]byte("FACETSNP"), format), uint64(len(body)))
 	return append(binary.LittleEndian.AppendUint32(header, crc32.ChecksumIEEE(body)), body...)
 }
 
 // tryDamaged checks that a body is refused with the world untouched, or stops
 // the world with a component's error, or gives a world that works.
-func tryDamaged(t *testing.T, body []byte) (restored bool) {
+func tryDamaged(t *testing.T, format uint32, body []byte) (restored bool) {
 	w := simulate(t, 3, 1)
 	before := save(t, w)
-	if _, err := tryRestore(sealed(body), w); err != nil {
+	if _, err := tryRestore(sealed(format, body), w); err != nil {
 		if _, blamed := errors.AsType[*entity.ComponentError](err); !blamed && !bytes.Equal(save(t, w), before) {
 			t.Fatalf("the world was changed before: %v", err)
 		}
@@ -119,7 +119,7 @@ func TestDamageBehindAGoodChecksumNeverCrashes(t *testing.T) {
 	for range 600 {
 		damaged := slices.Clone(body)
 		damaged[random.IntN(1+random.IntN(len(body)))] ^= 1 << random.IntN(8)
-		outcomes[tryDamaged(t, damaged)]++
+		outcomes[tryDamaged(t, 2, damaged)]++
 	}
 	if outcomes[true] == 0 || outcomes[false] == 0 {
 		t.Fatalf("restored or not: %v", outcomes)
@@ -127,9 +127,12 @@ func TestDamageBehindAGoodChecksumNeverCrashes(t *testing.T) {
 }
 
 func FuzzRestore(f *testing.F) {
-	f.Add(save(f, simulate(f, 1, 1))[headerSize:])
-	f.Add(save(f, simulate(f, 2, 6))[headerSize:])
-	f.Fuzz(func(t *testing.T, body []byte) { tryDamaged(t, body) })
+	old, err := os.ReadFile("testdata/simulation1.snapshot")
+	must(f, err)
+	f.Add(uint32(1), old[headerSize:])
+	f.Add(uint32(2), save(f, simulate(f, 1, 1))[headerSize:])
+	f.Add(uint32(2), save(f, simulate(f, 2, 6))[headerSize:])
+	f.Fuzz(func(t *testing.T, format uint32, body []byte) { tryDamaged(t, format, body) })
 }
 
 // Every later version must open this file. Never write it again: add another.
@@ -158,5 +161,16 @@ func TestFormat1StillOpens(t *testing.T) {
 		if !ok {
 			t.Error(what)
 		}
+	}
+}
+
+// The release wrote this of the simulation, with changed entities, holes and timers.
+func TestASimulationInFormat1GoesOn(t *testing.T) {
+	data, err := os.ReadFile("testdata/simulation1.snapshot")
+	must(t, err)
+	w := restore(t, data, simulationWorld(t, 0))
+	again := restore(t, save(t, w), simulationWorld(t, 0))
+	if first := run(t, w, 10); len(first) == 0 || !slices.Equal(first, run(t, again, 10)) {
+		t.Error("it goes on otherwise once it has been saved again")
 	}
 }

@@ -15,7 +15,11 @@ type content1 struct {
 	Generations, Free []uint32
 	Names             []string
 	Compositions      []struct {
-		Parts      []image.Part
+		Parts []struct {
+			Type   int
+			ID     uint64
+			Serial uint32
+		}
 		LastSerial uint32
 		System     bool
 	}
@@ -65,7 +69,12 @@ func readFormat1(d *values.Decoder) (entries []entry[content]) {
 func (c *content1) migrate() content {
 	w := image.World{Random: c.Random, Generations: c.Generations, Free: c.Free, Names: c.Names, Buses: c.Buses, Sections: []int{len(c.Types)}}
 	for _, old := range c.Compositions {
-		w.Compositions = append(w.Compositions, image.Composition{Parts: old.Parts, System: old.System})
+		composition, counts := image.Composition{System: old.System}, map[int]uint16{}
+		for _, p := range old.Parts {
+			composition.Parts = append(composition.Parts, image.Part{Type: p.Type, ID: p.ID, Serial: p.Serial, Nth: counts[p.Type]})
+			counts[p.Type]++
+		}
+		w.Compositions = append(w.Compositions, composition)
 	}
 
 	starts, rows := make([]int, len(c.Chunks)), map[int]int{}

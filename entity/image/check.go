@@ -42,15 +42,17 @@ func (w *World) Check(limits Limits) (counts []int, err error) {
 func within(i, n int) bool { return 0 <= i && i < n }
 
 func (c Composition) valid(limits Limits) bool {
-	if len(c.Parts) > limits.Components || (c.System && len(c.Parts) != 1) {
+	if len(c.Parts) > limits.Components || c.System && (len(c.Parts) != 1 || c.Parts[0].Nth != 0) {
 		return false
 	}
 	ids, serials := map[uint64]bool{0: true}, map[uint32]bool{0: true}
+	columns := map[Part]bool{}
 	for _, p := range c.Parts {
-		if !within(p.Type, limits.Types) || p.Serial > math.MaxInt32 || ids[p.ID] || serials[p.Serial] {
+		column := Part{Type: p.Type, Nth: p.Nth}
+		if !within(p.Type, limits.Types) || p.Serial > math.MaxInt32 || int(p.Nth) >= limits.Components || ids[p.ID] || serials[p.Serial] || columns[column] {
 			return false
 		}
-		ids[p.ID], serials[p.Serial] = true, true
+		ids[p.ID], serials[p.Serial], columns[column] = true, true, true
 	}
 	return true
 }

@@ -42,6 +42,7 @@ type Part struct {
 	Type   int
 	ID     uint64
 	Serial uint32 // tells its contexts from those of the others
+	Nth    uint16 // tells its column from those of the others of its type, and so where a query's runs end
 }
 
 // A State is how far an entity has come.

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"math/bits"
 	"slices"
 )
 
@@ -105,7 +106,7 @@ func (c *Cursor) selectRows() bool {
 			c.Columns[n] = column.base
 		}
 		if column.hiddenRows > 0 {
-			several = several || column.showsLater()
+			several = several || column.next != nil
 			for i := range mask {
 				mask[i] &^= column.lacking(first + uint(i))
 			}
@@ -121,7 +122,10 @@ func (c *Cursor) selectRows() bool {
 	if chunk.latest > c.began {
 		c.dropNewcomers()
 	}
-	return !several || c.narrow()
+	if several {
+		c.narrow()
+	}
+	return true
 }
 
 // lacking returns a word of the rows that show nothing of the column's type.
@@ -133,11 +137,6 @@ func (c *Column) lacking(word uint) uint64 {
 	return rows
 }
 
-// showsLater reports whether any row shows another column of the type than the first.
-func (c *Column) showsLater() bool {
-	return c.next != nil && (!c.next.empty() || c.next.showsLater())
-}
-
 func (c *Cursor) dropNewcomers() {
 	mask := bitmap(c.mask[:])
 	for row := mask.next(c.To, c.limit, true); row < c.limit; row = mask.next(row+1, c.limit, true) {
@@ -147,21 +146,31 @@ func (c *Cursor) dropNewcomers() {
 	}
 }
 
-// narrow cuts the mask down to its first row, and finds the columns which that row shows.
-func (c *Cursor) narrow() bool {
-	row := bitmap(c.mask[:]).next(c.To, c.limit, true)
-	if row == c.limit {
-		return false
+// narrow ends the mask before the first row that shows another column of a returned
+// type than the first. If the mask begins with such a row, it keeps only that.
+func (c *Cursor) narrow() {
+	mask, types := bitmap(c.mask[:]), c.query.With[:c.query.Returned]
+	first, odd := mask.next(c.To, c.limit, true), c.limit
+	for _, t := range types {
+		hidden := c.query.Store.column(t, c.Chunk.number).hidden
+		for row := first; row < odd; row = wordEnd(row) {
+			if word := (mask[row/64] & hidden[row/64]) >> (row % 64); word != 0 {
+				odd = min(odd, row+bits.TrailingZeros64(word))
+			}
+		}
 	}
-	c.To, c.limit, c.mask[row/64] = row, row+1, 1<<(row%64)
-	for n, t := range c.query.With[:c.query.Returned] {
+	if odd == c.limit {
+		return
+	}
+	c.limit = max(odd, first+1)
+	mask.setRange(c.limit, wordEnd(c.limit-1), false)
+	for n, t := range types {
 		column := c.query.Store.column(t, c.Chunk.number)
-		for !column.shows(row) {
+		for !column.shows(first) {
 			column = column.next
 		}
 		c.Columns[n] = column.base
 	}
-	return true
 }
 
 // NextRun moves to the next run of rows to visit.
