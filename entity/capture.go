@@ -91,6 +91,9 @@ func (w *World) Capture(each func(typeIndex int, t Type, value any)) (*image.Wor
 		c.Vacated = append(c.Vacated, c.place(layout, row))
 	}
 	for _, s := range w.saveSections(nil) {
+		if s.info.err != nil {
+			return nil, nil, s.info.err
+		}
 		if !s.blank() {
 			c.Sections = append(c.Sections, c.typeOf(s.info))
 			each(c.typeOf(s.info), s.info.self, s.info.stored.Box(s.value))

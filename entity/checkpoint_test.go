@@ -239,3 +239,41 @@ func TestTheEntitiesAreRestartedWithASystemComponentOfTheirWorld(t *testing.T) {
 	r.ok(r.Rewind(c))
 	r.expect("-X -Index iIndex +Index iX +X")
 }
+
+type counter struct{ next int }
+
+func (c *counter) Save(into *number) { into.N = c.next }
+func (c *counter) Load(from *number) { c.next = from.N }
+
+func counterSection(uuid string) *entity.SectionOf[*counter] {
+	return entity.DefineSection(entity.Descriptor{UUID: uuid}, func(*entity.World) *counter { return &counter{100} })
+}
+
+func TestASectionThatWasNotYetUsedIsRewoundToHowItBegan(t *testing.T) {
+	r, tickets := newRig(t), counterSection(numberedUUID(26))
+	unused := r.checkpoint()
+	c := tickets.Get(r.World)
+	read := r.checkpoint()
+	c.next = 0
+	spent := r.checkpoint()
+	if r.ok(r.Rewind(unused)); c.next != 100 || read.Hash() != unused.Hash() || spent.Hash() == unused.Hash() {
+		t.Errorf("it is at %d, and the hashes are %x, %x and %x", c.next, unused.Hash(), read.Hash(), spent.Hash())
+	}
+}
+
+func TestASectionThatIsWronglyDefinedFailsTheSave(t *testing.T) {
+	r := newRig(t)
+	counterSection("none").Get(r.World)
+	_, _, err := r.Capture(func(int, entity.Type, any) {})
+	r.refused(err, entity.ErrInvalidType, "not a UUID")
+}
+
+func TestARewindWithdrawsASharedValueFromTheFuture(t *testing.T) {
+	r, shared := newRig(t), entity.NewShared[int]("Lobby")
+	var ctx entity.Context
+	r.on("+X", func(c entity.Context) { ctx = c })
+	r.spawn(typeX)
+	c := r.checkpoint()
+	r.ok(errors.Join(shared.Publish(ctx, 1), r.Rewind(c)))
+	r.ok(shared.Publish(ctx, 1))
+}

@@ -74,10 +74,10 @@ func Differences(from, to *Checkpoint) iter.Seq[Difference] {
 			}
 		}
 		for i, s := range slices.Concat(to.sections, from.sections) {
-			before, after := valueOfSection(from.sections, s.info), valueOfSection(to.sections, s.info)
+			before, after := valueOfSection(from.sections, s.info, s.initial), valueOfSection(to.sections, s.info, s.initial)
 			repeat := i >= len(to.sections) && slices.ContainsFunc(to.sections, func(o savedSection) bool { return o.info == s.info })
 			p := part{info: s.info}
-			if !repeat && !(savedSection{s.info, before}).same(after) && !yield(Difference{Kind: ValueChanged, Before: p.component(before), After: p.component(after)}) {
+			if !repeat && !(savedSection{info: s.info, value: before}).same(after) && !yield(Difference{Kind: ValueChanged, Before: p.component(before), After: p.component(after)}) {
 				return
 			}
 		}

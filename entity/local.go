@@ -84,6 +84,7 @@ func (s Shared[T]) Publish(ctx Context, value T) error {
 		return fmt.Errorf("shared value %q is already published; publish it from one system component only", s.name)
 	}
 	f.values[s.index] = &value
+	ctx.world.revise(ctx.links())
 	ctx.OnEnd(func() {
 		f.mu.Lock()
 		defer f.mu.Unlock()

@@ -171,7 +171,7 @@ func changedKind(t *typeInfo) error {
 
 func (x *restore) planSections() error {
 	for _, i := range x.image.Sections {
-		s := savedSection{x.columns[i].info, x.columns[i].take()}
+		s := savedSection{info: x.columns[i].info, value: x.columns[i].take()}
 		if s.info == nil {
 			continue
 		}

@@ -22,8 +22,8 @@ type Saver[T any] interface {
 	// Save fills a T, which holds what an earlier call left or else is zero.
 	Save(into *T)
 	// Load is called when the saved entities have their values, before any of them
-	// is initialised. It gets a zero T if none was saved. It must not change the T,
-	// or share memory with it.
+	// is initialised. If none was saved, it gets what Save gave when the section was
+	// new. It must not change the T, or share memory with it.
 	Load(from *T)
 }
 
@@ -42,7 +42,7 @@ func DefineSection[T any, S Saver[T]](d Descriptor, create func(*World) S) *Sect
 	t.create = func(w *World) S {
 		saver := create(w)
 		s := &section{
-			info: &t.typeInfo,
+			info: &t.typeInfo, initial: pointer(new(T)),
 			save: func(into pointer) { saver.Save((*T)(into)) },
 			load: func(from pointer) { saver.Load((*T)(from)) },
 		}
@@ -50,12 +50,13 @@ func DefineSection[T any, S Saver[T]](d Descriptor, create func(*World) S) *Sect
 			s.restored = func(from pointer) problem.List { return hook.Restored((*T)(from)) }
 		}
 		w.setLocal(t.local, saver)
+		s.save(s.initial)
 		at, _ := slices.BinarySearchFunc(w.sections, s, func(a, b *section) int { return store.Compare(&a.info.stored, &b.info.stored) })
 		w.sections = slices.Insert(slices.Clip(w.sections), at, s) // a loop over the list may have caused this
 		return saver
 	}
 	t.attach = func(w *World) { t.Get(w) }
-	d.Kind = Section
+	d.Kind, d.Transient = Section, false
 	t.describe(t, d, nil)
 	return t
 }
@@ -71,18 +72,19 @@ func (t *SectionOf[S]) Get(w *World) S {
 // A section is a Saver in one world, with its types erased.
 type section struct {
 	info       *typeInfo
+	initial    pointer // what it saved when it was new
 	save, load func(pointer)
 	restored   func(pointer) problem.List // may be nil
 }
 
 // A savedSection is what a section's Save gave.
 type savedSection struct {
-	info  *typeInfo
-	value pointer
+	info           *typeInfo
+	value, initial pointer
 }
 
 // blank reports whether it says no more than a section that was never used.
-func (s savedSection) blank() bool { return s.same(s.info.defaults) }
+func (s savedSection) blank() bool { return s.same(s.initial) }
 
 func (s savedSection) same(other pointer) bool {
 	plan := s.info.stored.Plan
@@ -95,18 +97,19 @@ func (w *World) saveSections(list []savedSection) []savedSection {
 	list = append(list, make([]savedSection, max(0, len(sections)-len(list)))...)[:len(sections)]
 	for i, s := range sections {
 		if list[i].info != s.info {
-			list[i] = savedSection{s.info, s.info.stored.Clone(s.info.defaults)}
+			list[i] = savedSection{s.info, s.info.stored.Clone(s.info.defaults), s.initial}
 		}
 		s.save(list[i].value)
 	}
 	return list
 }
 
-func valueOfSection(list []savedSection, t *typeInfo) pointer {
+// valueOfSection returns the initial value if the list has none of that type.
+func valueOfSection(list []savedSection, t *typeInfo, initial pointer) pointer {
 	if i := slices.IndexFunc(list, func(s savedSection) bool { return s.info == t }); i >= 0 {
 		return list[i].value
 	}
-	return t.defaults
+	return initial
 }
 
 func (w *World) loadSections(list []savedSection) {
@@ -114,7 +117,7 @@ func (w *World) loadSections(list []savedSection) {
 		s.info.attach(w)
 	}
 	for _, s := range w.sections {
-		s.load(valueOfSection(list, s.info))
+		s.load(valueOfSection(list, s.info, s.initial))
 	}
 }
 
@@ -122,7 +125,7 @@ func (w *World) loadSections(list []savedSection) {
 func (w *World) finishSections(list []savedSection) (lost problem.List) {
 	for _, s := range w.sections {
 		if s.restored != nil {
-			lost = append(lost, s.restored(valueOfSection(list, s.info))...)
+			lost = append(lost, s.restored(valueOfSection(list, s.info, s.initial))...)
 		}
 	}
 	return lost

@@ -177,3 +177,11 @@ func TestARunningSystemComponentIsRestartedToMakeTheConnectionsThatItHad(t *test
 		t.Error("the connection is lost")
 	}
 }
+
+func TestTheRowOfADestroyedEntityOfAMissingTypeCostsNothing(t *testing.T) {
+	w := newWorld(t, 0, luggageType)
+	e, err := w.Spawn("", luggageType.New())
+	must(t, err)
+	e.Destroy()
+	restore(t, save(t, w), newWorld(t, 0))
+}
