@@ -11,7 +11,7 @@ import (
 
 //go:embed go.mod go.sum LICENSE source.go
 //go:embed app debugdraw ebus editor entity gem gems gemtest geom include internal launch logbook
-//go:embed prefab problem project property settings snapshot tick transform
+//go:embed prefab problem project property settings snapshot tick transform userdata
 var source embed.FS
 
 // Source returns the files of the engine's Go module, without its command,

@@ -175,6 +175,9 @@ func spawnLevel(w *entity.World, level prefab.Ref) error {
 	return err
 }
 
+// Config returns what the application was made from.
+func (a *App) Config() Config { return a.config }
+
 // World returns the main world.
 func (a *App) World() *entity.World { return a.world }
 

@@ -45,7 +45,7 @@ func (d *Document) Play(seed uint64) (*Play, error) {
 		n.staged.Deactivate()
 	}
 	var spawned prefab.Instance
-	failure := w.Do(func() { spawned, err = level.Spawn(w) })
+	failure := w.Do(func() { spawned, err = level.Spawn(w, prefab.AsLevel()) })
 	if p.end(cmp.Or(err, failure)); p.err != nil {
 		return nil, p.err
 	}

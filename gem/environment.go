@@ -9,6 +9,7 @@ import (
 
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/settings"
+	"github.com/facet-engine/facet/userdata"
 )
 
 // A Kind is a kind of application.
@@ -47,6 +48,8 @@ type Host struct {
 	// Output takes what the program prints for its user, as opposed to its
 	// log. By default it is standard output.
 	Output io.Writer
+	// UserData holds the player's own files. By default they are kept in memory.
+	UserData *userdata.Store
 }
 
 var sharedHost = entity.NewShared[Host]("gem.Host")
@@ -64,6 +67,9 @@ func (h Host) withDefaults() Host {
 	}
 	if h.Assets == nil {
 		h.Assets = embed.FS{}
+	}
+	if h.UserData == nil {
+		h.UserData = new(userdata.Store)
 	}
 	if h.Output == nil {
 		h.Output = os.Stdout

@@ -19,6 +19,7 @@ import (
 	"sync"
 
 	"github.com/facet-engine/facet/entity"
+	"github.com/facet-engine/facet/problem"
 )
 
 // A Module is what a Gem gives to the application.
@@ -40,6 +41,8 @@ type Module struct {
 	Singleton bool
 	// Destroy, if set, is called by DestroyModuleClass.
 	Destroy func()
+	// Check, if set, is called once by facet check, for the Gem's own files.
+	Check func(Host) problem.List
 }
 
 // ErrSingleton reports a second instance of a [Module] that allows only one.

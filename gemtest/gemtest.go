@@ -39,6 +39,7 @@ import (
 	"github.com/facet-engine/facet/settings"
 	"github.com/facet-engine/facet/tick"
 	"github.com/facet-engine/facet/transform"
+	"github.com/facet-engine/facet/userdata"
 )
 
 // Options set up a [World]. The zero value is a client with no assets or settings.
@@ -49,6 +50,11 @@ type Options struct {
 	// Settings holds values by JSON pointer, such as "/Arena/ScoreLimit".
 	Settings map[string]any
 	Seed     uint64
+	// Level, if set, is the first level: a prefab's path, or its name under Levels.
+	Level string
+	// UserData holds saves and the player's bindings. Give two worlds the same one
+	// to quit a game and start it again. By default each has its own, in memory.
+	UserData *userdata.Store
 	// Awake lists types that are meant to keep working while inactive. An entity
 	// that has one is destroyed before the others are checked for dormancy.
 	Awake []entity.Type
@@ -78,12 +84,19 @@ func (o Options) New(t testing.TB, modules ...gem.Declaration) *World {
 	t.Helper()
 	w := &World{t: t, awake: o.Awake}
 	config := app.Config{
-		Host: gem.Host{Project: t.Name(), Kind: o.Kind, Settings: new(settings.Registry), Output: &w.output},
+		Host: gem.Host{Project: t.Name(), Kind: o.Kind, Settings: new(settings.Registry), Output: &w.output, UserData: o.UserData},
 		Seed: o.Seed, Logger: slog.New(slog.NewTextHandler(t.Output(), nil)),
 	}
 	var err error
 	if o.Assets != nil {
 		config.Host.Assets, err = assets.Sub(o.Assets, ".")
+		w.must(err)
+	}
+	if o.Level != "" {
+		if o.Assets == nil {
+			t.Fatal("gemtest: Options.Level needs Options.Assets, such as os.DirFS of the project")
+		}
+		config.Level, err = prefab.FindLevel(config.Host.Assets, o.Level)
 		w.must(err)
 	}
 	for _, pointer := range slices.Sorted(maps.Keys(o.Settings)) {
@@ -108,6 +121,9 @@ func (o Options) New(t testing.TB, modules ...gem.Declaration) *World {
 	w.before = resourcesOf(w.World())
 	w.watched(func() { _, err = w.app.Modules().LoadAll(names, gem.LoadOptions{}) })
 	w.must(err)
+	if config.Level != "" {
+		w.SpawnPrefab(config.Level, prefab.AsLevel())
+	}
 	return w
 }
 

@@ -60,6 +60,11 @@ func (s *Spawnable) spawn(w *entity.World, ids []entity.ID, options []Option) er
 			return err
 		}
 	}
+	if slices.ContainsFunc(options, func(o Option) bool { return o.kind == setLevel }) {
+		for handler := range LevelBus.All(w) {
+			handler(s.ref, Instance{Root: ids[0], Entities: ids})
+		}
+	}
 	// One entity may destroy another as it starts, which is no failure.
 	for _, id := range ids {
 		if e := w.Entity(id); e.Alive() {

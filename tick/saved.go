@@ -25,6 +25,7 @@ type savedClock struct {
 	Frame      uint64
 	HadTimers  bool
 	Timers     []savedTimer
+	Paused     bool
 
 	clock   *clock // in a checkpoint
 	changes uint64
@@ -68,6 +69,7 @@ func (s *savedClock) Check() error {
 func (t *ticker) Save(s *savedClock) {
 	c := &t.clock
 	s.Now, s.Delta, s.Frame, s.HadTimers = c.now, c.delta, c.frame, t.unschedule != nil
+	s.Paused = t.paused
 	if s.clock == c && s.changes == c.changes {
 		return
 	}
@@ -122,7 +124,7 @@ func compareTimers(a, b *timer) int {
 func (t *ticker) Load(s *savedClock) {
 	c := &t.clock
 	before := c.now
-	c.now, c.delta, c.frame = s.Now, s.Delta, s.Frame
+	c.now, c.delta, c.frame, t.paused = s.Now, s.Delta, s.Frame, s.Paused
 	if s.clock != c || s.changes != c.changes || len(s.Timers) < len(c.timers) {
 		c.loadTimers(s.Timers, before)
 	}

@@ -72,6 +72,8 @@ type ticker struct {
 	world      *entity.World
 	clock      clock
 	stepping   bool
+	paused     bool
+	afterStep  []func()
 	unschedule func() // takes the timers off the bus; nil until they are on it
 	observer   *observer
 
@@ -103,10 +105,46 @@ func Step(w *entity.World, dt time.Duration) error {
 		return fmt.Errorf("a tick cannot last %v; time only moves forward", dt)
 	}
 	t := tickers.Get(w)
-	return t.step(func() {
-		t.clock.advance(dt)
-		_ = Bus.Guard(w, "OnTick", &t.running, t.dispatch) // the world keeps the error
+	err := t.step(func() {
+		if !t.paused {
+			t.clock.advance(dt)
+			if Bus.Guard(w, "OnTick", &t.running, t.dispatch) != nil {
+				return // the world keeps the error
+			}
+		}
+		if AlwaysBus.Len(w) > 0 {
+			t.dispatchAlways(dt)
+		}
 	})
+	if err != nil {
+		return err
+	}
+	return t.finish()
+}
+
+// AfterStep calls f once, when the tick under way, or else the next, is over. The
+// world is then between frames, so f may restore or rewind it. A world that is
+// stopping calls f after its last system tick. A snapshot does not hold f.
+func AfterStep(w *entity.World, f func()) {
+	t := tickers.Get(w)
+	t.afterStep = append(t.afterStep, f)
+}
+
+// finish calls the funcs of AfterStep, and returns the world's failure.
+func (t *ticker) finish() error {
+	handle, due := t.world.Handle(), t.afterStep
+	t.afterStep, t.stepping = nil, true
+	for _, f := range due {
+		if handle.Err() != nil {
+			break
+		}
+		if err := entity.Catch(f); err != nil {
+			handle.Stop(err)
+		}
+		t.world.Flush()
+	}
+	t.stepping = false
+	return handle.Err()
 }
 
 // SystemStep runs the world's queue and calls the handlers of [SystemBus]. Time
@@ -114,13 +152,21 @@ func Step(w *entity.World, dt time.Duration) error {
 // Step does.
 func SystemStep(w *entity.World) error {
 	t := tickers.Get(w)
-	return t.step(func() {
+	err := t.step(func() {
 		_ = SystemBus.Guard(w, "OnSystemTick", &t.runningSystem, func() { // the world keeps the error
 			for t.runningSystem = range SystemBus.All(w) {
 				t.runningSystem.OnSystemTick()
 			}
 		})
 	})
+	select {
+	case <-w.Handle().Stopping():
+		if err == nil {
+			return t.finish()
+		}
+	default:
+	}
+	return err
 }
 
 func (t *ticker) step(dispatch func()) error {

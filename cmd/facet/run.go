@@ -109,6 +109,9 @@ With --save it writes a snapshot however it is stopped, short of a kill.`,
 			if watch && cmd.Flags().Changed("frames") {
 				return errors.New("--watch keeps real time; leave out --frames")
 			}
+			if watch && runtime.Record+runtime.Replay != "" {
+				return errors.New("a run whose code changes cannot be repeated; leave out --watch, or --record and --replay")
+			}
 			if watch && slices.Contains(runtime.settingsFiles(), "-") {
 				return errors.New("--watch reads the settings for each reload, and standard input only lasts for one; give --regset-file a file")
 			}

@@ -84,15 +84,20 @@ const (
 	deadZone = 0.2
 	// A control goes down at one pressure and comes up at a lower one, so that it does not chatter.
 	pressAt, releaseAt = 0.5, 0.4
-	maxFingers         = 32
+	// touchReach is the part of the view that a finger drags over to tilt a stick fully.
+	touchReach = 0.08
+	maxFingers = 32
 )
 
 // devices is what the player is doing in one world.
 type devices struct {
-	held     []Key           // oldest first
+	held     keySet
+	told     keySet  // what the game knows of held
+	untold   []Event // while recording, they wait for the frame, which is where a replay puts them
+	nextKey  *func(Key)
 	pressure map[Key]float64 // of the analogue controls that are not at rest
-	pointer  Pointer
-	fingers  []Finger
+	pointer  packedPointer
+	fingers  []touch
 }
 
 var devicesOf = entity.NewLocal(func(*entity.World) *devices { return &devices{pressure: map[Key]float64{}} })
@@ -107,7 +112,7 @@ func SendPressure(w *entity.World, key Key, pressure float64) {
 	} else {
 		delete(d.pressure, key)
 	}
-	Send(w, Event{Key: key, Down: pressure >= pressAt || pressure > releaseAt && Down(w, key)})
+	Send(w, Event{Key: key, Down: pressure >= pressAt || pressure > releaseAt && slices.Contains(d.held, key)})
 }
 
 // SendStick says where a stick is, from -1 to 1 on each axis, with right and up
@@ -129,25 +134,56 @@ func SendWheel(w *entity.World, notches float64) {
 	if notches < 0 {
 		key = WheelDown
 	}
-	if notches != 0 {
+	if math.Abs(notches) > 0 {
 		Send(w, Event{Key: key, Down: true})
 		Send(w, Event{Key: key})
 	}
 }
 
 // SendPointer says where the mouse is. On a touch screen, give it the first finger.
-func SendPointer(w *entity.World, p Pointer) { devicesOf.Get(w).pointer = p }
+func SendPointer(w *entity.World, p Pointer) {
+	if packed := packPointer(p); packed.finite() {
+		devicesOf.Get(w).pointer = packed
+	}
+}
 
-// SendTouch says that a finger has landed, moved or lifted.
+// A touch is a finger, and where it landed.
+type touch struct {
+	Finger
+	startX, startY float64
+}
+
+// An area is a part of the view: left, top, right and bottom, from 0 to 1.
+type area [4]float64
+
+func (a area) holds(t touch) bool {
+	return t.startX >= a[0] && t.startY >= a[1] && t.startX <= a[2] && t.startY <= a[3]
+}
+
+// SendTouch says that a finger has landed, moved or lifted. Until it lifts, it
+// works the touch button or stick that it landed on.
 func SendTouch(w *entity.World, f Finger) {
 	d := devicesOf.Get(w)
-	switch i := slices.IndexFunc(d.fingers, func(old Finger) bool { return old.ID == f.ID }); {
+	switch i := slices.IndexFunc(d.fingers, func(old touch) bool { return old.ID == f.ID }); {
 	case i >= 0 && f.Down:
-		d.fingers[i] = f
+		d.fingers[i].Finger = f
 	case i >= 0:
 		d.fingers = slices.Delete(d.fingers, i, i+1)
 	case f.Down && len(d.fingers) < maxFingers:
-		d.fingers = append(d.fingers, f)
+		d.fingers = append(d.fingers, touch{f, f.X, f.Y})
+	}
+	if p := playerOf(w); p != nil {
+		for _, c := range p.table.touch {
+			switch i := slices.IndexFunc(d.fingers, c.area.holds); {
+			case !c.stick:
+				Send(w, Event{Key: Key(c.name), Down: i >= 0})
+			case i < 0:
+				SendStick(w, Stick(c.name), 0, 0)
+			default:
+				t := d.fingers[i]
+				SendStick(w, Stick(c.name), (t.X-t.startX)/touchReach, (t.startY-t.Y)/touchReach)
+			}
+		}
 	}
 	Send(w, Event{Key: Touch, Down: len(d.fingers) > 0})
 }

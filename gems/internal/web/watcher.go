@@ -18,6 +18,9 @@ import (
 // restFactor keeps one page from taking more than a quarter of a world's time.
 const restFactor = 3
 
+// maxHeld is as many keys as package input lets be down.
+const maxHeld = 256
+
 // A Watcher shows one running world to one page, and remembers what that page has.
 // It belongs to the world's goroutine. The zero value has shown nothing.
 type Watcher struct {
@@ -53,7 +56,7 @@ func (v *Watcher) Do(w *entity.World, p *Page, r Request) (any, error) {
 	case "key":
 		input.Send(w, input.Event{Key: args.Key, Down: args.Down})
 		v.held = slices.DeleteFunc(v.held, func(k input.Key) bool { return k == args.Key })
-		if input.Down(w, args.Key) {
+		if args.Down && len(v.held) < maxHeld {
 			v.held = append(v.held, args.Key)
 		}
 	default:

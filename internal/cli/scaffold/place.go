@@ -8,7 +8,7 @@ import (
 	"github.com/facet-engine/facet/internal/format/assets"
 	"github.com/facet-engine/facet/internal/format/jsondoc"
 	"github.com/facet-engine/facet/internal/format/prefabdoc"
-	"github.com/facet-engine/facet/internal/host/launcher"
+	"github.com/facet-engine/facet/prefab"
 )
 
 // place puts a component on a new entity in the level that the project starts
@@ -21,7 +21,7 @@ func (s Scaffolder) place(c *change, component string) error {
 	files := assets.New(s.Project.Dir)
 	gems, _ := s.Project.Resolve()
 	registry, _ := assets.Settings(s.Project, gems, assets.Target{}, nil)
-	level, _ := launcher.FindLevel(files, cmp.Or(s.Project.Level, assets.FirstLevel(s.Project, gems, registry, files).Name))
+	level, _ := prefab.FindLevel(files, cmp.Or(s.Project.Level, assets.FirstLevel(s.Project, gems, registry, files).Name))
 	if level == "" {
 		return nil
 	}

@@ -10,7 +10,6 @@ import (
 
 	"github.com/facet-engine/facet/internal/format/assets"
 	"github.com/facet-engine/facet/internal/host/check"
-	"github.com/facet-engine/facet/internal/host/launcher"
 	"github.com/facet-engine/facet/prefab"
 	"github.com/facet-engine/facet/problem"
 )
@@ -30,11 +29,11 @@ func (w *Workspace) startLevel(c content, asked string) (prefab.Ref, error) {
 
 // findLevel also takes a path on disk, as a shell completes it.
 func (c content) findLevel(name string) (prefab.Ref, error) {
-	level, err := launcher.FindLevel(c.files, name)
+	level, err := prefab.FindLevel(c.files, name)
 	if absolute, absErr := filepath.Abs(name); err != nil && absErr == nil {
 		for _, dir := range c.files.Dirs() {
 			if inside, relErr := filepath.Rel(dir, absolute); relErr == nil && filepath.IsLocal(inside) {
-				if level, err := launcher.FindLevel(c.files, inside); err == nil {
+				if level, err := prefab.FindLevel(c.files, inside); err == nil {
 					return level, nil
 				}
 			}

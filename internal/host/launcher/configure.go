@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"log/slog"
 	"os"
-	"path"
 	"path/filepath"
 	"strings"
 
@@ -33,6 +32,9 @@ func Configure(p Program, flags *Flags) (c app.Config, err error) {
 	} else if err != nil {
 		return c, err
 	}
+	if err := flags.adoptRecording(); err != nil {
+		return c, err
+	}
 	c = app.Config{
 		Host:    gem.Host{Project: pl.Project, Kind: pl.Kind},
 		Loaders: p.Loaders, Seed: flags.Seed, Pace: flags.Pace, AllowLoss: flags.AllowLoss,
@@ -49,10 +51,13 @@ func Configure(p Program, flags *Flags) (c app.Config, err error) {
 	if c.Host.Settings, err = readSettings(data, pl, &flags.Overrides, c.Logger); err != nil {
 		return c, err
 	}
-	if c.Level, err = FindLevel(c.Host.Assets, cmp.Or(flags.Level, assets.LevelInFlags(c.Host.Settings), pl.Level)); err != nil {
+	if c.Level, err = prefab.FindLevel(c.Host.Assets, cmp.Or(flags.Level, assets.LevelInFlags(c.Host.Settings), pl.Level)); err != nil {
 		return c, err
 	}
-	c.Modules, err = sources(p, pl, dir, c.Host.Settings)
+	if c.Modules, err = sources(p, pl, dir, c.Host.Settings); err != nil {
+		return c, err
+	}
+	err = flags.configurePlayer(&c)
 	return c, err
 }
 
@@ -89,46 +94,6 @@ func readSettings(data fs.FS, pl *plan.Plan, overrides *settings.Overrides, log 
 		}
 	}
 	return registry, problems.Err()
-}
-
-// FindLevel returns the prefab that a level's path or bare name stands for.
-// The path may be that of the .spawnable which O3DE makes of the prefab.
-func FindLevel(files fs.FS, name string) (prefab.Ref, error) {
-	if name == "" {
-		return "", nil
-	}
-	name = path.Clean(strings.ReplaceAll(name, `\`, "/"))
-	stem := name
-	if ext := path.Ext(name); strings.EqualFold(ext, ".prefab") || strings.EqualFold(ext, ".spawnable") {
-		stem = strings.TrimSuffix(name, ext)
-	}
-	own := path.Base(stem) + ".prefab"
-	for _, candidate := range []string{
-		stem + ".prefab", path.Join(stem, own), path.Join("Levels", stem+".prefab"), path.Join("Levels", stem, own),
-		name, path.Join("Levels", name), // last, as a program may have the level's name
-	} {
-		if info, err := fs.Stat(files, candidate); err == nil && !info.IsDir() {
-			return prefab.Ref(candidate), nil
-		}
-	}
-	cure := "give the path of a .prefab in the project"
-	if known := someLevels(files); known != nil {
-		cure += ", such as " + strings.Join(known, " or ")
-	}
-	return "", &problem.Problem{Message: fmt.Sprintf("level %q: %v", name, fs.ErrNotExist), Cure: cure, Err: fs.ErrNotExist}
-}
-
-func someLevels(files fs.FS) (found []string) {
-	_ = fs.WalkDir(files, "Levels", func(name string, _ fs.DirEntry, _ error) error { // it only makes a hint
-		if strings.EqualFold(path.Ext(name), ".prefab") {
-			found = append(found, name)
-		}
-		if len(found) == 3 {
-			return fs.SkipAll
-		}
-		return nil
-	})
-	return found
 }
 
 func sources(p Program, pl *plan.Plan, dir string, registry *settings.Registry) ([]gem.Source, error) {

@@ -28,8 +28,10 @@ type Flags struct {
 	Save, Restore string
 	AllowLoss     bool
 
-	Headless   bool
-	Screenshot string
+	Headless       bool
+	Screenshot     string
+	Record, Replay string
+	UserData       string
 
 	Stats             bool
 	Trace, CPUProfile string
@@ -54,6 +56,9 @@ func (f *Flags) Define(set *pflag.FlagSet) {
 	set.BoolVar(&f.AllowLoss, "allow-loss", false, "drop the saved components, fields and timers that the code no longer has, and worlds that fail")
 	set.BoolVar(&f.Headless, "headless", false, "open no window, and play no sound")
 	set.StringVar(&f.Screenshot, "screenshot", "", "write the window's last picture to this PNG `file`")
+	set.StringVar(&f.Record, "record", "", "write the player's input to this `file`")
+	set.StringVar(&f.Replay, "replay", "", "take the input from the recording or script in this `file`, and stop at its end")
+	set.StringVar(&f.UserData, "user-data", "", "keep saves and the player's bindings in this `folder`")
 	set.BoolVar(&f.Stats, "stats", false, "print frame times, and the time by component type, when the run ends")
 	set.StringVar(&f.Trace, "trace", "", "write a trace that Perfetto opens to this `file`")
 	set.StringVar(&f.CPUProfile, "cpuprofile", "", "write a CPU profile for go tool pprof to this `file`")
@@ -68,6 +73,9 @@ func (f *Flags) Check() error {
 		return fmt.Errorf("--log-format %q is not known; use text or json", f.LogFormat)
 	case f.Worlds < 0 || f.Worlds > maxWorlds:
 		return fmt.Errorf("--worlds %d is out of range; give a number from 0 to %d", f.Worlds, maxWorlds)
+	}
+	if err := f.checkRecording(); err != nil {
+		return err
 	}
 	// Finding out at the end of a long run would lose it.
 	if f.Save != "" {

@@ -23,7 +23,7 @@ func (l *launch) runLoop(ctx context.Context, cancel func()) (err error) {
 	owner, end := l.app.World().NewContext()
 	defer end()
 	left, pace := l.flags.Pace.Frames, paceCheck{flags: l.flags}
-	err = tick.Bus.WithOrder(tick.OrderLast).Connect(owner, tick.Func(func(t tick.Time) {
+	err = tick.AlwaysBus.WithOrder(tick.OrderLast).Connect(owner, tick.Func(func(t tick.Time) {
 		if left--; !pace.accepts(t.Delta) || left == 0 {
 			cancel()
 		}

@@ -160,7 +160,7 @@ func (l *launch) tick(ctx context.Context) error {
 	if l.loop == nil {
 		l.taking.Unlock()
 		defer l.taking.Lock()
-		return l.app.Run(ctx, l.flags.Pace)
+		return l.app.Run(ctx, l.flags.unattendedPace())
 	}
 	return l.runLoop(ctx, cancel)
 }

@@ -37,6 +37,11 @@ func (c *Check) run(a *app.App) error {
 		checkListings(a.Modules().Modules(), types),
 		checkSystems(a.Modules().Modules(), types),
 		check.Prefabs(gem.HostOf(a.World()).Assets, c.Prefabs, types, c.Foreign, more...))
+	for _, m := range a.Modules().Modules() {
+		if m.Module.Check != nil {
+			problems = append(problems, m.Module.Check(gem.HostOf(a.World()))...)
+		}
+	}
 	for _, p := range problems {
 		p.Err = nil // its text is in the message
 	}
