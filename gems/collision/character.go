@@ -2,10 +2,10 @@ package collision
 
 import (
 	"math"
+	"reflect"
 
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/gems/scale"
-	"github.com/facet-engine/facet/gems/shape"
 	"github.com/facet-engine/facet/geom"
 	"github.com/facet-engine/facet/transform"
 )
@@ -28,6 +28,15 @@ type character struct {
 	Walking
 }
 
+func (c *character) Activate(ctx entity.Context) error {
+	if !(c.StepHeight >= 0 && c.StepHeight < farthest && c.MaxSlope >= 0 && c.MaxSlope <= 89) {
+		if err := characterType.Struct().Check(reflect.ValueOf(*c)); err != nil {
+			return err
+		}
+	}
+	return c.collider.Activate(ctx)
+}
+
 const characterService entity.Service = "CharacterService"
 
 var (
@@ -37,7 +46,7 @@ var (
 		Name: "CharacterController", UUID: "{C93F6D18-2A7E-4B05-A4C1-8D50E7B2F964}",
 		Category: category, Description: "A collider that slides along walls and climbs steps when it is moved",
 		Provides: []entity.Service{Service, characterService}, Incompatible: []entity.Service{characterService},
-		Requires: []entity.Service{transform.Service}, Dependent: []entity.Service{scale.Service, shape.Service},
+		Requires: []entity.Service{transform.Service}, Dependent: []entity.Service{scale.Service},
 	})
 
 	// CharacterType is the type of the component that [Character.New] makes.
@@ -98,7 +107,7 @@ func TryMove(e entity.Entity, from, by geom.Vec3) Motion {
 	pose.Translation = from
 	w := walk{
 		Walking: rules, Motion: Motion{Position: from}, scene: s, entity: e.ID(), role: s.sources[c.body].role,
-		solid: s.bodies[c.body].form.at(pose), level: math.Cos(geom.Radians(rules.MaxSlope)) - 1e-9,
+		solid: s.sources[c.body].form.at(pose), level: math.Cos(geom.Radians(rules.MaxSlope)) - 1e-9,
 	}
 	w.move(by)
 	return w.Motion

@@ -41,7 +41,7 @@ var (
 		Name: "Collider", UUID: "{5A0C8E37-91B4-4D62-8F7A-E2B619C4D053}",
 		Category: category, Description: "A solid that blocks, or a trigger that tells of what enters it",
 		Provides: []entity.Service{Service}, Requires: []entity.Service{transform.Service},
-		Dependent: []entity.Service{scale.Service, shape.Service},
+		Dependent: []entity.Service{scale.Service},
 	})
 
 	// ColliderType is the type of the component that [Collider.New] makes.
@@ -101,7 +101,7 @@ func (c *collider) Activate(ctx entity.Context) error {
 		return errors.New("this world does not run the Collision Gem's system; enable the Gem, or in a test load collision.Gem")
 	}
 	if c.FromShape && !ctx.Restoring() && !c.copyShape(ctx.Entity()) {
-		return errors.New("FromShape is set, but the entity has no box, sphere, capsule or cylinder shape; add one")
+		return errNoShape
 	}
 	if err := s.check(&c.Collider); err != nil {
 		return err
@@ -119,13 +119,18 @@ func (c *collider) Activate(ctx entity.Context) error {
 }
 
 func (c *collider) Deactivate(ctx entity.Context) {
-	scenes.Get(ctx.World()).remove(c.body)
-	c.body = 0
+	s := scenes.Get(ctx.World())
+	s.remove(c.body)
+	if c.body = 0; ctx.Entity().State() == entity.Deactivating { // rather than gaining or losing a component
+		s.leave(ctx.ID())
+	}
 }
 
 func (c *collider) edit(e entity.Entity, change func(*Collider)) error {
 	s, changed := scenes.Get(e.World()), c.Collider
-	change(&changed)
+	if change(&changed); changed.FromShape && !c.FromShape && !changed.copyShape(e) {
+		return fmt.Errorf("entity %q: %w", e.Name(), errNoShape)
+	}
 	if err := s.check(&changed); err != nil {
 		return fmt.Errorf("entity %q: %w", e.Name(), err)
 	}
@@ -135,7 +140,8 @@ func (c *collider) edit(e entity.Entity, change func(*Collider)) error {
 	return nil
 }
 
-// check holds values from Go to the bounds that files are held to.
+// check holds values from Go to the bounds that files are held to. Only a suspect
+// one pays for reflection, which words the error.
 func (s *scene) check(c *Collider) error {
 	if sum := c.Size.Add(c.Offset).Add(c.Rotate).Len() + c.Radius + c.Height; !(sum < farthest) ||
 		c.Radius < 0 || c.Height < 0 || c.Layer > 63 || c.Kind > KindCylinder {
@@ -146,6 +152,8 @@ func (s *scene) check(c *Collider) error {
 	_, err := s.outsideGroup(c.Group)
 	return err
 }
+
+var errNoShape = errors.New("FromShape is set, but the entity has no box, sphere, capsule or cylinder shape; add one")
 
 // copyShape reports whether the entity has a shape to copy.
 func (c *Collider) copyShape(e entity.Entity) bool {

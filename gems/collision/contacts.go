@@ -13,7 +13,7 @@ import (
 type contacts struct {
 	candidates []candidate
 	pairs      []pair             // of which the world has been told
-	left       map[entity.ID]bool // entities that lost their last collider since the last step
+	left       map[entity.ID]bool // entities that have been deactivated since the last step
 	loaded     bool               // the pairs have been replaced since then
 
 	// These keep their memory from step to step.
@@ -92,8 +92,8 @@ func (s *scene) findCandidates() {
 			}
 		}
 		trees := s.trees(!own.trigger)
-		trees[0].Overlap(&s.bodies[i].loose, visit)
-		trees[1].Overlap(&s.bodies[i].loose, visit)
+		trees[0].Overlap(&own.loose, visit)
+		trees[1].Overlap(&own.loose, visit)
 	}
 	slices.SortFunc(s.found, func(a, b candidate) int { return a.compare(b.key) })
 }
@@ -114,17 +114,15 @@ func (s *scene) testCandidates() {
 	s.candidates, s.merged = append(merged, found...), s.candidates
 	for i := range s.candidates {
 		if c := &s.candidates[i]; s.changes[c.trigger]|s.changes[c.visitor] != 0 {
-			c.touching = touch(&s.bodies[c.trigger].solid, &s.bodies[c.visitor].solid)
+			c.touching = s.bodies[c.trigger].touches(&s.bodies[c.visitor])
 		}
 	}
 }
 
-// touch tries the cheaper test first where the exact one is dear.
-func touch(a, b *convex.Solid) bool {
-	if a.Half.Z != 0 && b.Half.Z != 0 && !a.Bounds().Overlaps(b.Bounds()) {
-		return false
-	}
-	return convex.Touch(a, b)
+func (b *body) touches(other *body) bool {
+	apart, reach := b.solid.Center.Sub(other.solid.Center), b.extent.Add(other.extent)
+	return apart.X*apart.X <= reach.X*reach.X && apart.Y*apart.Y <= reach.Y*reach.Y && apart.Z*apart.Z <= reach.Z*reach.Z &&
+		convex.Touch(&b.solid, &other.solid)
 }
 
 // comparePairs replaces the pairs with those that touch now, and lists the differences.

@@ -37,13 +37,15 @@ func eachInside(trigger entity.Entity, yield func(entity.Entity) bool) {
 	}
 }
 
+// announce sends the events of a step.
 func (s *scene) announce() {
 	for _, k := range s.exits {
 		s.send(ExitBus, k)
 	}
 	dropped := s.enters[:0]
 	for _, k := range s.enters {
-		if s.hasEnded(&pair{key: k}) { // by a handler: a coin that is taken has no second visitor
+		if s.hasEnded(&pair{key: k}) || !s.hasBodies(k.Trigger) || !s.hasBodies(k.Visitor) {
+			// A handler has stopped one: a coin that is taken has no second visitor.
 			dropped = append(dropped, k)
 		} else {
 			s.send(EnterBus, k)
@@ -54,7 +56,6 @@ func (s *scene) announce() {
 			_, found := slices.BinarySearchFunc(dropped, p.key, key.compare)
 			return found
 		})
-
 	}
 }
 

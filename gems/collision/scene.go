@@ -37,15 +37,23 @@ type scene struct {
 
 // A body is an active collider in world space, with what each move needs.
 type body struct {
-	solid convex.Solid
-	loose geom.AABB // as in the tree: room to move in without changing that
-	next  int32     // of the same entity
-	leaf  bvh.Leaf  // zero if it is out of bounds
-	form  form
+	solid  convex.Solid
+	extent geom.Vec3 // of the solid
+	room   geom.AABB // where its centre may go without leaving its loose box
+
+	// While its entity neither turns nor scales, a move changes only the centre.
+	rotation geom.Quat
+	scale    float64
+	offset   geom.Vec3
+
+	next int32    // of the same entity
+	leaf bvh.Leaf // zero if it is out of bounds
 }
 
 // A source is the rest of a body.
 type source struct {
+	form      form
+	loose     geom.AABB // as in the tree: larger than the body, once that has moved
 	collider  *collider // nil for a free body
 	entity    entity.ID
 	component entity.ComponentID
@@ -96,15 +104,16 @@ func (s *scene) add(ctx entity.Context, c *collider) (i int32) {
 
 func (s *scene) remove(i int32) {
 	s.unindex(i)
-	id := s.sources[i].entity
-	link := &s.first[id.Index()]
+	link := &s.first[s.sources[i].entity.Index()]
 	for *link != i {
 		link = &s.bodies[*link].next
 	}
-	if *link = s.bodies[i].next; s.first[id.Index()] == 0 {
-		s.leave(id)
-	}
+	*link = s.bodies[i].next
 	s.sources[i], s.free = source{}, append(s.free, i)
+}
+
+func (s *scene) hasBodies(id entity.ID) bool {
+	return id.Index() < len(s.first) && s.sources[s.first[id.Index()]].entity == id
 }
 
 // reload reads a body's collider and pose again.
@@ -116,8 +125,10 @@ func (s *scene) reload(i int32) {
 		s.unindex(i)
 		src.role = r
 	}
-	s.bodies[i].form = c.form(e)
-	s.place(i, transform.World(e))
+	src.form = c.form(e)
+	pose := transform.World(e)
+	s.turn(i, &pose)
+	s.place(i, &pose)
 }
 
 // sync brings the bodies up to date.
@@ -135,42 +146,64 @@ func (s *scene) sync() {
 	}
 	for e, t := range s.moves.Drain() {
 		if index := e.ID().Index(); index < len(s.first) {
+			pose := t.World()
 			for i := s.first[index]; i != 0; i = s.bodies[i].next {
-				s.place(i, t.World())
+				s.place(i, &pose)
 			}
 		}
 	}
 }
 
+// turn works out a body's solid, all but its centre, for the rotation and scale of a pose.
+func (s *scene) turn(i int32, pose *geom.Transform) {
+	b, src := &s.bodies[i], &s.sources[i]
+	solid := src.form.at(geom.Transform{Rotation: pose.Rotation, Scale: pose.Scale})
+	b.rotation, b.scale, b.offset, solid.Center = pose.Rotation, pose.Scale, solid.Center, b.solid.Center
+	if solid != b.solid || b.leaf == 0 {
+		b.solid, b.extent = solid, solid.Extent()
+		b.room = inset(src.loose, b.extent)
+		s.note(i, moved)
+	}
+}
+
 // place gives a body the pose of its entity.
-func (s *scene) place(i int32, pose geom.Transform) {
+func (s *scene) place(i int32, pose *geom.Transform) {
 	b := &s.bodies[i]
-	solid := b.form.at(pose)
-	if b.leaf != 0 && solid == b.solid {
-		return
+	if pose.Rotation != b.rotation || pose.Scale != b.scale {
+		s.turn(i, pose)
 	}
-	from := b.solid.Center
-	b.solid = solid
-	s.note(i, moved)
-	bounds := b.solid.Bounds()
-	if b.leaf != 0 && b.loose.Contains(bounds.Min) && b.loose.Contains(bounds.Max) {
-		return
+	from, to := b.solid.Center, pose.Translation.Add(b.offset)
+	if b.solid.Center = to; to != from {
+		s.note(i, moved)
 	}
+	if b.leaf == 0 || !b.room.Contains(to) {
+		s.index(i, to.Sub(from))
+	}
+}
+
+// index gives a body a new loose box, after a move.
+func (s *scene) index(i int32, move geom.Vec3) {
+	b, src := &s.bodies[i], &s.sources[i]
+	box := geom.Around(b.solid.Center, b.extent.Add(geom.V3(skin, skin, skin))) // so that rounding cannot put it outside
 	if b.leaf != 0 {
 		s.unindex(i)
-		s.sources[i].moving, bounds = 1, loosen(bounds, solid.Center.Sub(from))
+		src.moving, box = 1, loosen(box, move)
 	}
-	if inBounds(bounds) {
-		b.loose, b.leaf = bounds, s.tree(i).Insert(bounds, i)
+	if inBounds(box) {
+		src.loose, b.room, b.leaf = box, inset(box, b.extent), s.tree(i).Insert(box, i)
 		s.note(i, reindexed)
 	}
+}
+
+func inset(box geom.AABB, by geom.Vec3) geom.AABB {
+	return geom.AABB{Min: box.Min.Add(by), Max: box.Max.Sub(by)}
 }
 
 // loosen gives a box room on all sides, and more ahead of its latest move.
 func loosen(box geom.AABB, move geom.Vec3) geom.AABB {
 	const (
 		margin     = 0.2 // of its width
-		movesAhead = 48
+		movesAhead = 64
 		mostAhead  = 4 // times its width, so that a jump does not make it huge
 	)
 	size := box.Size()

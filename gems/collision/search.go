@@ -65,7 +65,7 @@ func (s *scene) search(q *query, nearest bool, found func(hit)) {
 	path := bvh.Path{Ray: geom.Ray{Origin: q.solid.Center, Direction: q.by}, Extent: q.solid.Extent(), Limit: 1}
 	visit := func(i int32) {
 		src, solid := &s.sources[i], &s.bodies[i].solid
-		if !path.Meets(solid.Bounds()) || !s.admits(q, src) {
+		if !path.Meets(geom.Around(solid.Center, s.bodies[i].extent)) || !s.admits(q, src) {
 			return
 		}
 		if h, ok := q.test(solid); ok {
@@ -101,7 +101,8 @@ func (q *query) test(solid *convex.Solid) (h hit, ok bool) {
 	}
 	fraction, contact, ok := convex.Sweep(&q.solid, solid, q.by)
 	h = hit{Contact: contact, distance: fraction * q.by.Len()}
-	if fraction == 0 && contact.Gap < -convex.Tolerance && q.walker == nil { // a character may walk out
+	// What only rests on a solid may leave it, and a character may walk out of one.
+	if fraction == 0 && contact.Gap < -2*skin && q.walker == nil {
 		h.Point, ok = solid.Nearest(q.solid.Center), true
 	}
 	return h, ok
@@ -133,7 +134,7 @@ func (s *scene) each(q *query, yield func(Hit) bool) {
 	hits = slices.CompactFunc(hits, func(a, b hit) bool { return a.entity == b.entity })
 	slices.SortFunc(hits, compareHits)
 	for i := range hits {
-		if h := s.public(&hits[i]); h.Entity.Alive() && s.first[h.Entity.ID().Index()] != 0 && !yield(h) {
+		if s.hasBodies(hits[i].entity) && !yield(s.public(&hits[i])) {
 			return
 		}
 	}

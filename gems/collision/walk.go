@@ -9,10 +9,11 @@ import (
 )
 
 const (
-	// skin is the gap that a character keeps, so that it does not catch on the seams of a wall.
+	// A character moves as a solid that is smaller by skin, and keeps that gap. So it does
+	// not catch on the seams of a wall, and fits a corridor of its own width.
 	skin = 1e-4
 	// maxSlides bounds the surfaces and steps that one move follows.
-	maxSlides = 16
+	maxSlides = 64
 	// maxPushes bounds the solids that a character is pushed out of before it moves.
 	maxPushes = 8
 )
@@ -35,16 +36,17 @@ type walk struct {
 // move goes up, then across, then down, so that a jump clears a ledge and a fall
 // does not slide off a slope.
 func (w *walk) move(by geom.Vec3) {
+	w.solid.Shrink(skin)
 	w.pushOut()
 	if w.Planar {
-		w.slide(flatten(by))
+		w.cross(flatten(by))
 		return
 	}
 	_, stood := w.ground()
-	w.slide(up.Scale(max(by.Z, 0)))
-	w.slide(flatten(by))
+	w.rise(max(by.Z, 0))
+	w.cross(flatten(by))
 	if by.Z <= 0 && (!stood || !w.land(w.StepHeight, math.Inf(1))) {
-		w.slide(up.Scale(by.Z))
+		w.rise(by.Z)
 	}
 	if h, ok := w.ground(); ok {
 		w.Grounded, w.Ground = true, w.scene.public(&h)
@@ -110,40 +112,65 @@ func (w *walk) turnSideways(h *hit) bool {
 	return h.Gap < skin
 }
 
-// slide makes a level or an upright move, and turns it along what is in the way.
-func (w *walk) slide(by geom.Vec3) {
-	var previous geom.Vec3 // the normal of the surface before
-	rest, across := by, by.Z == 0
-	for range maxSlides {
-		if rest.Dot(by) <= 1e-12*by.Dot(by) {
-			return
+// cross makes a level move: along walls, and up slopes and steps.
+func (w *walk) cross(by geom.Vec3) {
+	var wall, slope geom.Vec3 // the normals of those that it follows
+	rest := by
+	for i := 0; i < maxSlides && rest.Dot(by) > 1e-12*by.Dot(by); i++ {
+		leg := rest
+		if slope.Z > 0 { // a little at a time, so that a dash does not fly off the top
+			leg = rest.Limit(2 * w.stride(rest))
+			leg.Z = max(-leg.Dot(slope)/slope.Z, 0)
 		}
-		var h hit
-		var blocked bool
-		if rest, h, blocked = w.advance(rest); !blocked {
+		left, h, blocked := w.advance(leg)
+		switch rest = rest.Sub(flatten(leg.Sub(left))); {
+		case !blocked && slope.Z > 0:
+			w.land(leg.Z, math.Inf(1))
+			wall, slope = geom.Vec3{}, geom.Vec3{}
+		case !blocked:
 			return
-		}
-		normal := h.Normal
-		switch {
-		case by.Z < 0 && w.standsOn(&h):
-			return
-		case !across:
-			w.block(&h)
-		case !w.Planar && normal.Z >= w.level: // a slope to go up
+		case !w.Planar && h.Normal.Z >= w.level:
+			slope = h.Normal
 		case !w.Planar && w.climb(&rest):
-			previous = geom.Vec3{}
-			continue
+			wall, slope = geom.Vec3{}, geom.Vec3{}
 		default:
 			w.block(&h)
-			normal = flatten(normal).Normalize()
+			normal := flatten(h.Normal).Normalize()
+			if leg.Z > 0 && rest.Dot(normal) > -1e-9*rest.Len() { // the slope runs into a ceiling
+				return
+			}
+			rest, wall = flatten(deflect(rest, normal, wall)), normal
 		}
-		turned := rest.Sub(normal.Scale(rest.Dot(normal)))
-		if turned.Dot(previous) < -1e-9*rest.Len() { // back into the surface before, so follow their crease
-			crease := normal.Cross(previous).Normalize()
-			turned = crease.Scale(rest.Dot(crease))
-		}
-		rest, previous = turned, normal
 	}
+}
+
+// rise moves up, or down as far as the ground, and slides along what else is in the way.
+func (w *walk) rise(height float64) {
+	var previous geom.Vec3
+	rest := up.Scale(height)
+	for i := 0; i < maxSlides && rest.Z*height > 1e-12*height*height; i++ {
+		left, h, blocked := w.advance(rest)
+		if !blocked || height < 0 && w.standsOn(&h) {
+			return
+		}
+		w.block(&h)
+		rest, previous = deflect(left, h.Normal, previous), h.Normal
+	}
+}
+
+// deflect turns a move along a surface, or along its crease with the one before.
+func deflect(move, normal, previous geom.Vec3) geom.Vec3 {
+	turned := move.Sub(normal.Scale(move.Dot(normal)))
+	if turned.Dot(previous) >= -1e-9*move.Len() {
+		return turned
+	}
+	crease := normal.Cross(previous).Normalize()
+	return crease.Scale(move.Dot(crease))
+}
+
+// stride is short enough to land on the next stair, and not on the one after.
+func (w *walk) stride(direction geom.Vec3) float64 {
+	return max(w.solid.Reach(direction.Normalize())/2, 100*skin)
 }
 
 func (w *walk) block(h *hit) {
@@ -159,8 +186,7 @@ func (w *walk) climb(rest *geom.Vec3) bool {
 		return false
 	}
 	before := *w
-	// A short stride lands on the next stair, and not on the one after.
-	stride := flatten(*rest).Limit(max(w.solid.Reach(flatten(*rest).Normalize())/2, 100*skin))
+	stride := rest.Limit(w.stride(*rest))
 	w.advance(up.Scale(w.StepHeight + skin))
 	left, _, _ := w.advance(stride)
 	gone := stride.Sub(left)
@@ -168,7 +194,7 @@ func (w *walk) climb(rest *geom.Vec3) bool {
 		*w = before
 		return false
 	}
-	*rest = flatten(*rest).Sub(gone)
+	*rest = rest.Sub(gone)
 	return true
 }
 

@@ -33,7 +33,7 @@ func (t *Tree) Insert(box geom.AABB, item int32) Leaf {
 	parent := t.take(node{children: [2]int32{sibling, leaf}})
 	t.replace(sibling, parent)
 	t.nodes[sibling].parent, t.nodes[leaf].parent = parent, parent
-	t.refit(parent)
+	t.refit(parent, true)
 	return Leaf(leaf)
 }
 
@@ -47,7 +47,7 @@ func (t *Tree) Remove(l Leaf) {
 		sibling := children[0] + children[1] - leaf
 		t.replace(parent, sibling)
 		t.release(parent)
-		t.refit(t.nodes[sibling].parent)
+		t.refit(t.nodes[sibling].parent, false)
 	}
 	t.release(leaf)
 }
@@ -102,11 +102,13 @@ func (t *Tree) siblingFor(box *geom.AABB) int32 {
 }
 
 // refit brings a node and its ancestors up to date, as far as they change.
-func (t *Tree) refit(i int32) {
+func (t *Tree) refit(i int32, rotate bool) {
 	for i != 0 {
 		n := &t.nodes[i]
 		box, height := n.box, n.height
-		t.rotate(n)
+		if rotate {
+			t.rotate(n)
+		}
 		if t.fit(n); n.box == box && n.height == height {
 			return
 		}

@@ -23,6 +23,10 @@ func cores(a, b *Solid) Contact {
 	case b.isBall():
 		out := a.outside(b.Center)
 		return Contact{out.Len(), out.Normalize().Scale(-1), b.Center}
+	case a.Rotation == upright && b.Rotation == upright && !a.Cylinder && !b.Cylinder:
+		apart := a.Center.Sub(b.Center)
+		out := apart.Sub(clamp(apart, a.Half.Add(b.Half)))
+		return Contact{out.Len(), out.Normalize(), b.Center.Add(clamp(apart, b.Half))}
 	default:
 		return gjk(a, b)
 	}
@@ -38,11 +42,11 @@ func Touch(a, b *Solid) bool {
 		out := b.outside(a.Center)
 		return out.Dot(out) <= reach*reach
 	}
-	return gjk(a, b).Gap <= reach
+	return cores(a, b).Gap <= reach
 }
 
 // Measure returns the contact of two solids. Moving a by -Gap along Normal parts
-// them. That is the shortest way, unless one is deep inside a cylinder.
+// them. That is the shortest way, or for a cylinder close to it.
 func Measure(a, b *Solid) Contact {
 	c := cores(a, b)
 	if c.Gap <= Tolerance {
@@ -84,6 +88,18 @@ func Escape(a, b *Solid, free geom.Vec3) (normal geom.Vec3, gap float64) {
 	}
 	try(ofA[2].Cross(apart).Cross(ofA[2])) // straight out from a round side
 	try(ofB[2].Cross(apart).Cross(ofB[2]))
+	if a.Cylinder || b.Cylinder { // a rim has no list of axes, but the cores part once they are peeled
+		for _, depth := range [...]float64{1e-3, 1e-2, 1e-1} {
+			p, q := *a, *b
+			p.Radius, q.Radius = 0, 0
+			p.Shrink(depth)
+			q.Shrink(depth)
+			if c := cores(&p, &q); c.Gap > Tolerance {
+				try(c.Normal)
+				break
+			}
+		}
+	}
 	return normal, gap
 }
 

@@ -39,7 +39,7 @@ func gjk(a, b *Solid) (c Contact) {
 		if gap := v.at.Dot(normal); gap > c.Gap {
 			c.Gap, c.Normal = gap, normal
 		}
-		if distance-c.Gap <= 1e-13*distance {
+		if distance-c.Gap <= 1e-12*max(distance, 1) {
 			break
 		}
 		next := s.with(v)

@@ -26,6 +26,15 @@ var upright = geom.Quat{W: 1}
 // Point returns a solid of no size.
 func Point(at geom.Vec3) Solid { return Solid{Center: at, Rotation: upright} }
 
+// Shrink takes a thin layer off the solid.
+func (s *Solid) Shrink(by float64) {
+	if s.Radius > 0 {
+		s.Radius = max(s.Radius-by, 0)
+	} else {
+		s.Half = s.Half.Sub(geom.V3(by, by, by)).Max(geom.Vec3{})
+	}
+}
+
 func (s *Solid) isBall() bool { return s.Half == geom.Vec3{} }
 
 func (s *Solid) toLocal(v geom.Vec3) geom.Vec3 {
@@ -62,6 +71,8 @@ func (s *Solid) Reach(direction geom.Vec3) float64 {
 	return s.support(direction).Dot(direction) + s.Radius
 }
 
+func clamp(p, half geom.Vec3) geom.Vec3 { return p.Min(half).Max(half.Scale(-1)) }
+
 // outside returns the vector to p from the nearest point of the core.
 func (s *Solid) outside(p geom.Vec3) geom.Vec3 {
 	p = p.Sub(s.Center)
@@ -69,7 +80,7 @@ func (s *Solid) outside(p geom.Vec3) geom.Vec3 {
 		return p
 	}
 	p = s.toLocal(p)
-	nearest := p.Min(s.Half).Max(s.Half.Scale(-1))
+	nearest := clamp(p, s.Half)
 	if s.Cylinder {
 		rim := geom.V3(p.X, p.Y, 0).Limit(s.Half.X)
 		nearest.X, nearest.Y = rim.X, rim.Y
