@@ -26,6 +26,12 @@ linters:
           deny:
             - pkg: github.com/facet-engine/facet/internal/
             - pkg: github.com/facet-engine/facet/cmd/
+        # A server links the Window Gem's components, and nothing that draws or plays.
+        ebitengine-stays-in-the-client:
+          files: ["$all", "!${base-path}/gems/window/client/**", "!${base-path}/gems/window/internal/sound/**"]
+          deny:
+            - pkg: github.com/hajimehoshi/
+            - pkg: github.com/ebitengine/oto/
         below-cmd:
           files: ["${base-path}/internal/cli/**", "!$test"]
           deny:

@@ -89,6 +89,7 @@ func newRunCommand() *cobra.Command {
 		runtime runtimeFlags
 		view    viewFlags
 		watch   bool
+		web     bool
 	)
 	cmd := &cobra.Command{
 		Use:   "run [DIR] [flags] [-- flags of the project's own main]",
@@ -100,11 +101,15 @@ It keeps real time until Ctrl-C, unless --frames is given. Logs go to standard e
 With --save it writes a snapshot however it is stopped, short of a kill.`,
 		Example: `  facet run examples/arena --frames 600
   facet run . --watch
+  facet run . --web
   facet run . --server --monolithic --regset /Arena/ScoreLimit=20
   facet run ~/MyO3DEProject --o3de ~/o3de --level DefaultLevel --frames 1`,
 		Args: func(cmd *cobra.Command, args []string) error {
 			if own, _ := splitAtDash(cmd, args); len(own) > 1 {
 				return fmt.Errorf("%q is one argument too many; give only the project's folder", own[1])
+			}
+			if err := checkWebFlags(cmd); web && err != nil {
+				return err
 			}
 			if watch && cmd.Flags().Changed("frames") {
 				return errors.New("--watch keeps real time; leave out --frames")
@@ -121,6 +126,13 @@ With --save it writes a snapshot however it is stopped, short of a kill.`,
 			own, rest := splitAtDash(cmd, args)
 			request := variant.request()
 			request.Level, request.Verbose = runtime.Level, runtime.Verbose
+			if web {
+				if !cmd.Flags().Changed("listen") {
+					view.listen = ""
+				}
+				job := workspace.Job{Dir: projectDir(own), Options: project.options, Log: cmd.ErrOrStderr(), Kind: request.Kind}
+				return job.ServeWeb(cmd.Context(), request, view.listen, slices.Concat(runtime.args, rest), cmd.OutOrStdout())
+			}
 			if request.Page, err = view.page(cmd); err != nil {
 				return err
 			}
@@ -143,6 +155,7 @@ With --save it writes a snapshot however it is stopped, short of a kill.`,
 		},
 	}
 	cmd.Flags().BoolVar(&watch, "watch", false, "take up each change to code, prefabs and settings, and keep the world's state")
+	cmd.Flags().BoolVar(&web, "web", false, "serve the game to a browser, and reload it with each change")
 	project.define(cmd)
 	variant.define(cmd)
 	runtime.define(cmd)

@@ -55,6 +55,8 @@ var CImports = []string{EngineModule + "/gem/cabi", EngineModule + "/gem/cabi/li
 type Launcher struct {
 	Executable string
 	Modules    []plan.Module
+	// GoRoot is the folder of the Go that built it.
+	GoRoot string
 }
 
 // A Builder builds the launchers of one project.
@@ -201,7 +203,7 @@ func (b *Builder) planLauncher(t Target) (Launcher, error) {
 	if b.Monolithic {
 		name += "-monolithic"
 	}
-	launcher := Launcher{Executable: b.output(name + b.env.Exe)}
+	launcher := Launcher{Executable: b.output(name + b.env.Exe), GoRoot: b.env.Root}
 	links := linkage{Data: t.Data != ""}
 	if !b.Monolithic {
 		links.addLoader("goplugin")

@@ -20,6 +20,12 @@ import (
 var needsOf = map[string][]string{
 	"github.com/aquasecurity/go-pep440-version": {"github.com/aquasecurity/go-version", "golang.org/x/xerrors"},
 	"github.com/fsnotify/fsnotify":              {"golang.org/x/sys"},
+	"github.com/ebitengine/oto/v3":              {"github.com/ebitengine/purego", "github.com/jfreymuth/pulse", "golang.org/x/sys"},
+	"github.com/hajimehoshi/ebiten/v2": {
+		"github.com/ebitengine/hideconsole", "github.com/ebitengine/oto/v3", "github.com/ebitengine/purego", "github.com/hajimehoshi/go-mp3",
+		"github.com/jfreymuth/oggvorbis", "github.com/jfreymuth/pulse", "github.com/jfreymuth/vorbis", "golang.org/x/sync", "golang.org/x/sys",
+	},
+	"golang.org/x/image": {"golang.org/x/sys", "golang.org/x/text"},
 	"github.com/nats-io/nats-server/v2": {
 		"github.com/antithesishq/antithesis-sdk-go", "github.com/google/go-tpm", "github.com/klauspost/compress",
 		"github.com/minio/highwayhash", "github.com/nats-io/jwt/v2", "github.com/nats-io/nkeys", "github.com/nats-io/nuid",

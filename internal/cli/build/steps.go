@@ -136,6 +136,9 @@ func (b *Builder) runStep(ctx context.Context, s step) error {
 	// Plugins load only if they and their host agree on -trimpath. Leaving out
 	// DWARF shortens compiling and linking, and asking git would relink on each commit.
 	ldflags := "-ldflags=-w " + b.env.Flags.ldflags()
+	if b.env.OS == Web.OS {
+		ldflags += " -s" // a player downloads it, and Go's own stacks need no symbols
+	}
 	if s.cFlags != nil {
 		ldflags += " '-extldflags=" + strings.Join(s.cFlags, " ") + "'"
 	}

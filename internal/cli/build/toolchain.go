@@ -70,6 +70,7 @@ type goEnv struct {
 	CXX       string  `json:"CXX"`
 	Flags     goFlags `json:"GOFLAGS"`
 	Version   string  `json:"GOVERSION"`
+	Root      string  `json:"GOROOT"`
 	Toolchain string  `json:"GOTOOLCHAIN"`
 }
 
@@ -85,7 +86,7 @@ func (t Toolchain) load(ctx context.Context) (m *GoModule, env goEnv, err error)
 		}
 		t.Env = append(slices.Clip(t.Env), "GOWORK="+cmp.Or(m.workFile, "off")) // it may choose another Go
 	}
-	out, err := t.Go(ctx, "env", "-json", "GOOS", "GOARCH", "GOHOSTOS", "GOHOSTARCH", "GOEXE", "CGO_ENABLED", "CC", "CXX", "GOFLAGS", "GOVERSION", "GOTOOLCHAIN")
+	out, err := t.Go(ctx, "env", "-json", "GOOS", "GOARCH", "GOHOSTOS", "GOHOSTARCH", "GOEXE", "CGO_ENABLED", "CC", "CXX", "GOFLAGS", "GOVERSION", "GOROOT", "GOTOOLCHAIN")
 	if err == nil {
 		err = json.Unmarshal(out, &env)
 	}

@@ -32,6 +32,13 @@ func IsCodeOrData(path string) bool {
 		hasExtension(path, ".json") && strings.Contains(filepath.ToSlash(path), "/Registry/")
 }
 
+// IsCodeOrAsset is [IsCodeOrData], but also true of the usual files of a game, for
+// a build that has those inside it. A log that is written beside them is none.
+func IsCodeOrAsset(path string) bool {
+	return IsCodeOrData(path) || !strings.HasPrefix(filepath.Base(path), ".") &&
+		hasExtension(path, ".png", ".jpg", ".jpeg", ".wav", ".ogg", ".mp3", ".ttf", ".otf", ".json", ".csv", ".lua")
+}
+
 func hasExtension(name string, extensions ...string) bool {
 	return slices.Contains(extensions, strings.ToLower(filepath.Ext(name)))
 }

@@ -69,7 +69,8 @@ func (j Job) Watch(ctx context.Context) error {
 	return exitError(s.Run(ctx))
 }
 
-func (j Job) build(ctx context.Context, add func(...watch.Input) error) (watch.Version, error) {
+// open opens the project, and names the files that it is made from.
+func (j Job) open(ctx context.Context, add func(...watch.Input) error) (*Workspace, error) {
 	if err := add(j.givenInputs()...); err != nil {
 		return nil, err
 	}
@@ -82,6 +83,14 @@ func (j Job) build(ctx context.Context, add func(...watch.Input) error) (watch.V
 	}
 	if err != nil {
 		return nil, errors.Join(err, add(j.problemInputs(err)...))
+	}
+	return w, nil
+}
+
+func (j Job) build(ctx context.Context, add func(...watch.Input) error) (watch.Version, error) {
+	w, err := j.open(ctx, add)
+	if err != nil {
+		return nil, err
 	}
 	run, err := j.Prepare(ctx, w)
 	if err != nil {

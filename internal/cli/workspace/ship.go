@@ -14,6 +14,7 @@ import (
 	"github.com/facet-engine/facet/gem"
 	"github.com/facet-engine/facet/internal/cli/build"
 	"github.com/facet-engine/facet/internal/cli/shipment"
+	"github.com/facet-engine/facet/internal/cli/webgame"
 	"github.com/facet-engine/facet/internal/format/assets"
 	"github.com/facet-engine/facet/internal/host/plan"
 	"github.com/facet-engine/facet/internal/host/tools"
@@ -22,7 +23,8 @@ import (
 )
 
 // Ship builds the project for machines that have neither Go nor its source, and
-// returns the path of the executable, which is in the folder out.
+// returns the path of the executable, which is in the folder out. For [build.Web]
+// that is the page.
 func (w *Workspace) Ship(ctx context.Context, r Request, platform build.Platform, out string) (executable string, err error) {
 	if info, err := os.Stat(out); err == nil && !info.IsDir() {
 		return "", fmt.Errorf("%s is a file; give -o the folder that the build goes in", out)
@@ -30,6 +32,14 @@ func (w *Workspace) Ship(ctx context.Context, r Request, platform build.Platform
 	target, err := w.target(gameRole(r.Kind))
 	if err != nil {
 		return "", err
+	}
+	if platform == build.Web {
+		if r.Monolithic = true; r.Kind != gem.Client {
+			return "", errors.New("a server cannot run in a browser; leave out --server")
+		}
+		if err := checkWeb(target); err != nil {
+			return "", err
+		}
 	}
 	target.Name += "-shipped"
 	scratch, err := os.MkdirTemp("", "facet-build-")
@@ -57,6 +67,13 @@ func (w *Workspace) Ship(ctx context.Context, r Request, platform build.Platform
 	launchers, err := builder.Build(ctx, target)
 	if err != nil {
 		return "", err
+	}
+	if platform == build.Web {
+		files, err := w.webFiles(filepath.Join(scratch, "page"), launchers[0])
+		if err != nil {
+			return "", err
+		}
+		return filepath.Join(out, webgame.Index), files.Install(ctx, out, webgame.Index)
 	}
 	files := shipment.Files{}
 	if !r.Monolithic {
