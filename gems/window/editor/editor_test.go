@@ -14,7 +14,7 @@ func TestACheckOpensTheFilesOfAPrefab(t *testing.T) {
 	types := gemtest.New(t, window.Gem).World().Registry()
 	for _, c := range []struct{ old, edit, code, want string }{
 		{},
-		{`"tone.wav"`, `"sheet.png"`, "bad_asset", `main.prefab:7:18: entity "Map": Sound: the sound "sheet.png" cannot be read: its format is unknown; save it again`},
+		{`"tone.wav"`, `"sheet.png"`, "bad_asset", `main.prefab:7:3: entity "Map": Sound: the sound "sheet.png" cannot be read: its format is unknown; save it again`},
 		{`"tone.wav"`, `"gone.wav"`, "missing_asset", `Sound names "gone.wav"`},
 		{`"#": 2`, `"#": 4`, "bad_asset", `entity "Map": Tiles: the image "sheet.png" has no frame 4`},
 		{`"#": 2`, `"##": 2`, "bad_asset", `"##" matches no cell`},

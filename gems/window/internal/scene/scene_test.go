@@ -108,8 +108,8 @@ func TestWhatIsInFront(t *testing.T) {
 	s.Spawn("Camera", window.CameraType.With(window.Camera{SortByY: true}))
 	mark := func(n float64) geom.Color { return geom.RGB(n, 0, 0) }
 	s.sprite(50, 50, window.Sprite{OnScreen: true, Layer: -9, Tint: mark(9)})
-	s.sprite(0, 0, window.Sprite{Layer: 1, Tint: mark(8)})
-	if err := window.DrawBus.ConnectTo(s.Context(), 1, func(c *window.Canvas) { c.Rect(geom.Vec2{}, geom.V2(1, 1), mark(7)) }); err != nil {
+	drawer := s.sprite(0, 0, window.Sprite{Layer: 1, Tint: mark(8)})
+	if err := window.DrawBus.ConnectTo(s.Context(), drawer.ID(), func(c *window.Canvas) { c.Rect(geom.Vec2{}, geom.V2(1, 1), mark(7)) }); err != nil {
 		t.Fatal(err)
 	}
 	s.Spawn("Text", window.TextType.With(window.Text{Text: "x", Size: 2, Color: mark(6)}))
