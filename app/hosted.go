@@ -24,6 +24,10 @@ type Frame struct {
 // It is for measuring: real time must not reach a simulation.
 var FrameBus = entity.NewWorldBus[func(Frame)]("Frame")
 
+// RestartBus is dispatched in the main world before a host ends the process in
+// order to start it again with new code. An error keeps this one running.
+var RestartBus = entity.NewWorldBus[func() error]("Restart")
+
 // WorldStatus describes a world as it was after its latest frame.
 type WorldStatus struct {
 	Name     string

@@ -55,9 +55,9 @@ func (d *Document) AddComponent(key Key, typeName string) (component string, _ C
 		case !addable(t) || t == prefab.MemberType:
 			return fmt.Errorf("%s cannot be added to an entity: %w", t.Name(), entity.ErrWrongKind)
 		case t == transform.Type && n.stored(t) != nil:
-			return fmt.Errorf("entity %q has a transform, which %w for another", n.data.Name, ErrFixed)
+			return fmt.Errorf("entity %q has a transform, which %w for another", n.label(), ErrFixed)
 		case len(n.items) >= entity.MaxComponents:
-			return fmt.Errorf("entity %q has %d components: %w", n.data.Name, len(n.items), entity.ErrLimit)
+			return fmt.Errorf("entity %q has %d components: %w", n.label(), len(n.items), entity.ErrLimit)
 		}
 		component = n.freeKey(t.Name())
 		added := &item{Component: &prefabdoc.Component{Type: t, State: prefabdoc.Pending}, key: component}
@@ -106,9 +106,9 @@ func (d *Document) SetEnabled(key Key, component string, enabled bool) (Change, 
 
 func fixedError(n *node, it *item) error {
 	if it.Type == nil {
-		return fmt.Errorf("entity %q: %s %w, as its type is unknown; enable the Gem that defines it", n.data.Name, it.key, ErrFixed)
+		return fmt.Errorf("entity %q: %s %w, as its type is unknown; enable the Gem that defines it", n.label(), it.key, ErrFixed)
 	}
-	return fmt.Errorf("entity %q: %s %w: every entity has one", n.data.Name, it.key, ErrFixed)
+	return fmt.Errorf("entity %q: %s %w: every entity has one", n.label(), it.key, ErrFixed)
 }
 
 // recompose takes one component off n and puts one on, either of which may be
@@ -143,7 +143,7 @@ func (d *Document) editComponent(label string, key Key, component string, edit f
 		if it := n.item(component); it != nil && !it.Bookkeeping {
 			return edit(l, n, it)
 		}
-		return fmt.Errorf("entity %q: component %q: %w", n.data.Name, component, ErrNotFound)
+		return fmt.Errorf("entity %q: component %q: %w", n.label(), component, ErrNotFound)
 	})
 }
 

@@ -134,7 +134,7 @@ func (l *level) copyRecords(from *level, s *selection) (*copies, error) {
 		case n.key == from.containerKey():
 			return nil, containerError(n)
 		case n.data.Container:
-			return nil, fmt.Errorf("entity %q is an instance within an instance, which %w in that way; place %s instead", n.data.Name, ErrFixed, n.data.Instance.Source)
+			return nil, fmt.Errorf("entity %q is an instance within an instance, which %w in that way; place %s instead", n.label(), ErrFixed, n.data.Instance.Source)
 		}
 		alias := l.newAlias(prefabdoc.EntitiesMember)
 		l.write(recordID{prefabdoc.EntitiesMember, alias}, n.data.JSON)

@@ -1,7 +1,6 @@
 package editor_test
 
 import (
-	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -43,9 +42,7 @@ func TestCorpusFilesTakeAnEditAndSaveWithOnlyThatChange(t *testing.T) {
 		}
 		if some := d.Children(root.Key); len(original) < 100_000 {
 			must(d.Duplicate(some...))
-			if _, err := d.Delete(some...); !errors.Is(err, editor.ErrFixed) { // some hold instances whose sources are missing
-				check(err)
-			}
+			must(d.Delete(some...))
 		}
 		for d.Dirty() {
 			must(d.Undo())

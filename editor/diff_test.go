@@ -195,6 +195,9 @@ func (a *audit) claimOrder(parent editor.Key, moved ...editor.Key) {
 	isSort := func(c *prefabdoc.Component) bool { return c.Type == prefabdoc.SortType }
 	a.claimComponents(parent, isSort, prefabdoc.OrderMember)
 	a.claimComponents(parent, isSort, "ChildEntityOrderEntryArray")
+	if e := a.part(a.after, parent).Entity(string(parent)); e != nil && e.Find(prefabdoc.SortType) == nil {
+		a.claimComponents(parent, isSort) // the file is back to needing none
+	}
 	order := func(s saved) (keys []editor.Key) {
 		if e := a.part(s, parent).Entity(string(parent)); e != nil {
 			for _, reference := range e.Order() {
@@ -354,6 +357,23 @@ func (a *audit) edit(kind string, e editor.Entity) (claim func(), err error) {
 			a.claimOrder(e.Parent, e.Key, change.Created[0])
 			a.claimOrder(a.entity(change.Created[0]).Parent, e.Key, change.Created[0])
 		}
+	case "detach":
+		if e.Instance == "" {
+			return nil, editor.ErrNotFound
+		}
+		e = a.entity(e.Instance)
+		count := 0
+		if in := a.part(a.before, e.Key).Root.Instances[0]; in.Container != nil {
+			count = 1 + len(in.Entities) + len(in.Instances)
+		}
+		change, err = a.Detach(e.Key)
+		claim = func() {
+			a.claimRemoval(nil, map[string]bool{aliasOf(e.Key): true})
+			a.claimNewRecords(count)
+			a.claimOrder(e.Parent, e.Key, change.Created[0])
+		}
+	case "push":
+		return a.push()
 	case "reparent":
 		_, err = a.Reparent([]editor.Key{e.Key}, other, pick(a.monkey, append(a.Children(other), "")...))
 		claim = func() {
@@ -391,6 +411,23 @@ func (a *audit) edit(kind string, e editor.Entity) (claim func(), err error) {
 	return claim, err
 }
 
+// push renames an entity of a buoy, and pushes that. The level is then as it was.
+func (a *audit) push() (claim func(), err error) {
+	entities := a.Entities()
+	i := slices.IndexFunc(entities, func(e editor.Entity) bool {
+		return e.Source == "Prefabs/Buoy.prefab" && strings.Count(string(e.Key), "/") == 1 && !e.Overridden
+	})
+	if i < 0 {
+		return nil, editor.ErrNotFound
+	}
+	e, source := entities[i], a.file("Prefabs/Buoy.prefab")
+	must(a.Rename(e.Key, e.Name+"!"))
+	_, err = a.Push(e.Key, a.Overrides(e.Key)[0].Path)
+	return func() {
+		equal(a, a.file("Prefabs/Buoy.prefab"), strings.Replace(source, `"Name": "`+e.Name+`"`, `"Name": "`+e.Name+`!"`, 1))
+	}, err
+}
+
 func (a *audit) set(key editor.Key, c editor.Component) (claim func(), err error) {
 	choices := slices.DeleteFunc([][2]string{
 		{"IsStatic", "true"}, {"Translate", "[1,2,3]"}, {"Parent Activation Transform Mode", "1"}, {"ShapeColor", "[1,0,0,1]"},
@@ -420,7 +457,7 @@ func (a *audit) claimRecomposed(key editor.Key, old []editor.Component) {
 	a.claimComponents(key, func(c *prefabdoc.Component) bool { return was[c.Key] != now[c.Key] })
 }
 
-var auditedKinds = strings.Fields("create place duplicate delete make reparent pose rename start set add remove enable")
+var auditedKinds = strings.Fields("create place duplicate delete make reparent pose rename start set add remove enable detach push")
 
 // auditLevel makes random edits to the open level, and counts them by kind.
 func auditLevel(m *monkey, folders []string, edits int, counts map[string]int) {
@@ -458,7 +495,7 @@ func TestEachLineOfADiffIsOfItsEdit(t *testing.T) {
 	for seed := range *seeds {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			p := openHarbour(t)
-			auditLevel(&monkey{project: p, Rand: rand.New(rand.NewPCG(seed, 1))}, []string{p.dir}, 25, counts)
+			auditLevel(&monkey{project: p, Rand: rand.New(rand.NewPCG(seed, 1))}, []string{p.dir}, 32, counts)
 		})
 	}
 	equal(t, slices.Sorted(maps.Keys(counts)), slices.Sorted(slices.Values(auditedKinds)))

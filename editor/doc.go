@@ -5,8 +5,11 @@
 // # By task
 //
 //   - Open, save and close: [Open], [Create], [Document.Save], [Document.Close].
-//   - Get back unsaved work after a crash: [Document.Recovery].
-//   - Read: [Document.Entities], [Document.Components], [Document.Draw].
+//   - Get back unsaved work after a crash: [Document.Recovery], [Resume].
+//   - Follow other programs: [Document.Reload], [Document.Refresh].
+//   - Read: [Document.Entities], [Document.Components], [Document.Missing],
+//     [Document.Draw].
+//   - Find problems: [Checker].
 //   - Edit entities: [Document.CreateEntity], [Document.Rename],
 //     [Document.Duplicate], [Document.Reparent], [Document.SetPose],
 //     [Document.SetStart], [Document.Delete].
@@ -14,7 +17,7 @@
 //   - Edit components: [Document.Menu], [Document.AddComponent],
 //     [Document.SetProperty], [Document.SetEnabled], [Document.RemoveComponent].
 //   - Use prefabs: [Document.Place], [Document.MakePrefab], [Document.Overrides],
-//     [Document.Revert].
+//     [Document.Revert], [Document.Push], [Document.Detach], [Document.Enter].
 //   - Undo: [Document.Undo], [Document.Redo], [Document.Batch].
 //   - Play: [Document.Play].
 //

@@ -10,6 +10,7 @@ import (
 	"github.com/facet-engine/facet/app"
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/gem"
+	"github.com/facet-engine/facet/geom"
 	"github.com/facet-engine/facet/internal/format/jsondoc"
 	"github.com/facet-engine/facet/internal/format/prefabdoc"
 	"github.com/facet-engine/facet/prefab"
@@ -29,16 +30,17 @@ type Options struct {
 // A Document is an open level or prefab. Its entities are in the application's
 // main world until it is closed.
 type Document struct {
-	app      *app.App
-	files    projectFiles
-	level    *level
-	problems problem.List
-	stage    stage
-	history  history
-	journal  journal
-	play     *Play
-	onDisk   digest // of the file when it was last read or written
-	closed   bool
+	app    *app.App
+	source string
+	files  projectFiles
+	content
+	stage   stage
+	history history
+	journal journal
+	play    *Play
+	closed  bool
+	site    *geom.Transform // where its container stands, if it is edited in place
+	inner   *Document       // the prefab that was last entered
 
 	// These describe the edit under way.
 	depth   int
@@ -55,26 +57,58 @@ type digest = [sha256.Size]byte
 //
 // If the file has a component in the wrong list, say because a Gem has changed
 // what it requires, putting that right is the document's first undo step.
-func Open(a *app.App, ref prefab.Ref, o Options) (*Document, error) {
-	if !a.World().Editing() {
-		return nil, fmt.Errorf("%s cannot be edited: start the application with the kind gem.Editor", ref)
+func Open(a *app.App, ref prefab.Ref, o Options) (*Document, error) { return open(a, ref, o, false) }
+
+// Resume is [Open], but starts from the work that [Document.Recovery] would offer.
+// It does not need the file, which may be damaged or gone.
+func Resume(a *app.App, ref prefab.Ref, o Options) (*Document, error) { return open(a, ref, o, true) }
+
+func open(a *app.App, ref prefab.Ref, o Options, resume bool) (*Document, error) {
+	d, err := newDocument(a, ref, o)
+	if err == nil {
+		err = d.open(resume)
 	}
-	d := &Document{
-		app: a, files: projectFiles{gem.HostOf(a.World()).Assets, o.Dir},
-		stage: stage{world: a.World(), keys: map[entity.ID]Key{}, wrappers: map[entity.Type]entity.Type{}},
-	}
-	source := prefabdoc.Clean(string(ref))
-	d.journal = newJournal(o, cmp.Or(d.files.locate(source), source))
-	if _, err := d.loadFromDisk(source); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	return d, nil
 }
 
+func newDocument(a *app.App, ref prefab.Ref, o Options) (*Document, error) {
+	if !a.World().Editing() {
+		return nil, fmt.Errorf("%s cannot be edited: start the application with the kind gem.Editor", ref)
+	}
+	d := &Document{
+		app: a, source: prefabdoc.Clean(string(ref)), files: projectFiles{gem.HostOf(a.World()).Assets, o.Dir},
+		stage: stage{world: a.World(), keys: map[entity.ID]Key{}, wrappers: map[entity.Type]entity.Type{}},
+	}
+	d.journal = newJournal(o, cmp.Or(d.files.locate(d.source), d.source))
+	return d, nil
+}
+
+func (d *Document) open(resume bool) error {
+	load := d.readFile
+	if resume {
+		load, d.history.saved = d.readOffer, never
+	}
+	c, repairs, err := load()
+	if err != nil {
+		return err
+	}
+	if len(repairs) > 0 {
+		d.history.push(step{label: "Repair on opening", ops: repairs})
+	}
+	d.exchange(&c, false)
+	return nil
+}
+
 // Create writes an empty level or prefab in the project's folder, and opens it.
-// If the project or a Gem has one at that path, the error is [fs.ErrExist].
+// The path gets the extension .prefab if it lacks that, and the spelling of the
+// folders that exist. If the project or a Gem has a file there, the error is
+// [fs.ErrExist].
 func Create(a *app.App, ref prefab.Ref, o Options) (*Document, error) {
-	files, source := projectFiles{gem.HostOf(a.World()).Assets, o.Dir}, prefabdoc.Clean(string(ref))
+	files := projectFiles{gem.HostOf(a.World()).Assets, o.Dir}
+	source := files.newName(ref)
 	empty, err := emptyLevel(prefabdoc.NewLoader(files.assets, nil), source)
 	if err != nil {
 		return nil, err
@@ -82,7 +116,7 @@ func Create(a *app.App, ref prefab.Ref, o Options) (*Document, error) {
 	if _, err := files.create(source, empty.bytes()); err != nil {
 		return nil, err
 	}
-	return Open(a, ref, o)
+	return Open(a, prefab.Ref(source), o)
 }
 
 func emptyLevel(loader *prefabdoc.Loader, source string) (*level, error) {
@@ -93,54 +127,6 @@ func emptyLevel(loader *prefabdoc.Loader, source string) (*level, error) {
 	l.file = &jsondoc.Document{Root: jsondoc.NewObject()}
 	_, err = l.parentNamed("")
 	return l, err
-}
-
-func (d *Document) newLoader() *prefabdoc.Loader {
-	loader := prefabdoc.NewLoader(d.files.assets, d.app.World().Registry(), prefab.MemberType)
-	loader.KeepMissing = true
-	return loader
-}
-
-func (d *Document) loadFromDisk(source string) (Change, error) {
-	data, err := d.files.read(source)
-	if err != nil {
-		return Change{}, err
-	}
-	return d.load(source, data, sha256.Sum256(data), 0)
-}
-
-// load replaces all of the document's content, and starts its history afresh.
-func (d *Document) load(source string, data []byte, onDisk digest, saved int) (Change, error) {
-	l, problems, err := newLevel(d.newLoader(), source, data)
-	if err != nil {
-		return Change{}, err
-	}
-	var removed []Key
-	if d.level != nil {
-		l.random = d.level.random
-		for _, n := range slices.Backward(d.level.top.tree()[1:]) {
-			if d.stage.remove(n); l.find(n.key) == nil {
-				removed = append(removed, n.key)
-			}
-		}
-	}
-	d.level, d.problems, d.onDisk, d.history = l, problems, onDisk, history{saved: saved}
-	l.reread = nil
-	if err := d.attempt((*level).repair); err != nil {
-		d.app.World().Logger().Warn("the level could not be repaired", "error", err)
-	} else if ops := condensed(l.log); len(ops) > 0 {
-		d.history.push(step{label: "Repair on opening", ops: ops})
-		data = l.bytes()
-	}
-	d.journal.end()
-	d.restartJournal(data, saved == never)
-	l.log = nil
-	for _, n := range l.top.tree()[1:] {
-		l.touch(n, true)
-	}
-	change := d.publish()
-	change.Removed = removed
-	return change, nil
 }
 
 // repair stores what loading made of an invalid file: components in the lists
@@ -186,7 +172,7 @@ func (d *Document) save(overwrite bool) error {
 	if !overwrite && d.ChangedOnDisk() {
 		return fmt.Errorf("%s was not saved: %w", d.level.source, ErrChangedOnDisk)
 	}
-	if err := d.idle(); err != nil && !errors.Is(err, ErrPlaying) {
+	if err := d.idle(); err != nil && !errors.Is(err, ErrPlaying) && !errors.Is(err, ErrEntered) {
 		return err
 	}
 	data := d.Bytes()
@@ -206,20 +192,14 @@ func (d *Document) ChangedOnDisk() bool {
 	return err != nil || sha256.Sum256(data) != d.onDisk
 }
 
-// Reload drops the unsaved work and the history, and reads the file and the
-// prefabs that it places again. After an error the document is as it was.
-func (d *Document) Reload() (Change, error) {
-	if err := d.idle(); err != nil {
-		return Change{}, err
-	}
-	return d.loadFromDisk(d.level.source)
-}
-
 // Close stops play and removes the document's entities from the world. Unsaved
-// work stays on disk, for [Document.Recovery]; to drop it, reload first.
+// work stays on disk, for [Document.Recovery]; to drop it, call [Document.Discard].
 func (d *Document) Close() {
 	if d.closed {
 		return
+	}
+	if d.inner != nil {
+		d.inner.Close()
 	}
 	if d.play != nil {
 		d.play.Stop()
@@ -229,6 +209,12 @@ func (d *Document) Close() {
 	}
 	d.journal.release()
 	d.closed = true
+}
+
+// Discard is [Document.Close], but drops the unsaved work for good.
+func (d *Document) Discard() {
+	d.journal.end()
+	d.Close()
 }
 
 var errBusy = errors.New("the document is in the middle of an edit")
@@ -241,6 +227,8 @@ func (d *Document) editable() error {
 		return errBusy
 	case d.play != nil:
 		return ErrPlaying
+	case d.inner != nil && !d.inner.closed:
+		return ErrEntered
 	}
 	return nil
 }

@@ -120,7 +120,7 @@ func (l *level) update(n *node, json *jsondoc.Node) {
 		l.write(n.record.recordID, json)
 		return
 	}
-	diff(n.data.JSON, json, nil, func(p jsondoc.Pointer, value *jsondoc.Node) { l.put(n, p, value, false) })
+	l.updateMember(n, json)
 }
 
 // diff calls found with each place where now differs from was, and the value

@@ -89,7 +89,7 @@ func (d *Document) Reparent(keys []Key, parent, before Key) (Change, error) {
 		}
 		next := l.find(before)
 		if before != "" && (next == nil || next.Parent != under) {
-			return fmt.Errorf("child %q of %q: %w", before, under.data.Name, ErrNotFound)
+			return fmt.Errorf("child %q of %q: %w", before, under.label(), ErrNotFound)
 		}
 		for next != nil && slices.Contains(tops, next) {
 			next = next.Next
@@ -118,7 +118,7 @@ func (l *level) reparent(n, parent, next *node) error {
 		home = home.Parent
 	}
 	if home.Path != "" && !strings.HasPrefix(string(parent.key), home.Path+"/") {
-		return fmt.Errorf("entity %q belongs to an instance of %s, and that %w; duplicate it, or edit that prefab", n.data.Name, home.Source, ErrFixed)
+		return fmt.Errorf("entity %q belongs to an instance of %s, and that %w; duplicate it, or edit that prefab", n.label(), home.Source, ErrFixed)
 	}
 	if err := l.setPose(n, parent, n.world); err != nil {
 		return err
@@ -129,20 +129,21 @@ func (l *level) reparent(n, parent, next *node) error {
 }
 
 // Delete removes entities with their descendants, and clears the references to
-// them. Deleting an instance's container removes the instance. It is refused
-// with [ErrFixed] if a descendant is an instance whose source is missing, since
-// that is not listed among the entities.
+// them. Deleting an instance's container removes the instance. A key may be that
+// of a [MissingInstance].
 func (d *Document) Delete(keys ...Key) (Change, error) {
 	return d.edit("Delete", func(l *level) error {
-		s, err := l.selectTrees(keys)
+		s, missing, err := l.selectForDeletion(keys)
 		if err != nil {
 			return err
 		}
 		if s.keys[l.containerKey()] {
 			return containerError(l.find(l.containerKey()))
 		}
-		if err := l.checkAllShown(s); err != nil {
-			return err
+		if len(missing) > 0 {
+			if err := l.removeMissing(missing); err != nil {
+				return err
+			}
 		}
 		l.remove(s.nodes)
 		return nil
@@ -175,7 +176,7 @@ func (l *level) remove(nodes []*node) {
 }
 
 func containerError(n *node) error {
-	return fmt.Errorf("entity %q is the document's container, which %w in that way", n.data.Name, ErrFixed)
+	return fmt.Errorf("entity %q is the document's container, which %w in that way", n.label(), ErrFixed)
 }
 
 // topmost returns the entities with these keys, less the descendants of others.
@@ -184,7 +185,7 @@ func (l *level) topmost(keys []Key) (tops []*node, _ error) {
 	for _, key := range keys {
 		n := l.find(key)
 		if n == nil {
-			return nil, entityNotFound(key)
+			return nil, l.notFound(key)
 		}
 		if !chosen[n] {
 			chosen[n], tops = true, append(tops, n)
@@ -223,7 +224,7 @@ func (l *level) parentNamed(key Key) (*node, error) {
 	if n := l.find(key); n != nil {
 		return n, nil
 	}
-	return nil, entityNotFound(key)
+	return nil, l.notFound(key)
 }
 
 // newAlias returns an alias that the level has never had. Like O3DE's, it is

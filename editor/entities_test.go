@@ -139,7 +139,7 @@ func TestInstanceEditsAreOverridesThatRevertOneByOne(t *testing.T) {
 	equal(t, p.component(axle, "Ping").Added, true)
 	equal(t, p.Overrides(body)[1], editor.Override{
 		Path: "/Entities/Entity_[1]/Components/Tank/m_template/Target", Op: "replace",
-		Entity: body, Component: "Tank", Property: "Target", Value: []byte(`"../Entity_[3]"`),
+		Entity: body, Name: "Body", Component: "Tank", TypeName: "Tank", Property: "Target", Old: []byte(`""`), New: []byte(`"Entity_[3]"`), Local: true,
 	})
 	equal(t, p.value("Instance_[2]/Instance_[1]/Entity_[1]", "Tank", "Power"), "50.0")
 	for want := 4; want > 0; want-- {

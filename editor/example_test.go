@@ -124,14 +124,14 @@ func ExampleDocument_Overrides() {
 		log.Panic(err)
 	}
 	for _, o := range level.Overrides(cannon) {
-		fmt.Println(o.Component, o.Property, string(o.Value))
+		fmt.Printf("%s %s: %s to %s\n", o.Component, o.Property, o.Old, o.New)
 		if _, err := level.Revert(cannon, o.Path); err != nil {
 			log.Panic(err)
 		}
 	}
 	fmt.Println(len(level.Overrides(cannon)), "left")
 	// Output:
-	// Weapon Damage 75.0
+	// Weapon Damage: 40.0 to 75.0
 	// 0 left
 }
 

@@ -1,6 +1,7 @@
 package editor
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -10,11 +11,15 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"time"
 
 	"github.com/facet-engine/facet/internal/atomicfile"
 	"github.com/facet-engine/facet/internal/dirlock"
+	"github.com/facet-engine/facet/internal/format/assets"
 	"github.com/facet-engine/facet/internal/format/jsondoc"
+	"github.com/facet-engine/facet/internal/format/prefabdoc"
+	"github.com/facet-engine/facet/prefab"
 )
 
 const prefabExtension = ".prefab"
@@ -77,6 +82,46 @@ func (f projectFiles) replace(source string, data []byte) error {
 	return atomicfile.Write(target, data)
 }
 
+// rewrite replaces an asset, provided that it holds what the caller last saw.
+func (f projectFiles) rewrite(source string, was, now []byte) error {
+	unlock, err := f.lock(source)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	if data, err := f.read(source); err != nil || !bytes.Equal(data, was) {
+		return fmt.Errorf("%s was not saved: %w", source, ErrChangedOnDisk)
+	}
+	return f.replace(source, now)
+}
+
+// newName completes the path that a user gave for a new prefab. Its folders are
+// spelt as the project has them, since other systems cannot tell cases apart.
+func (f projectFiles) newName(ref prefab.Ref) string {
+	name := strings.ReplaceAll(strings.TrimSpace(string(ref)), `\`, "/")
+	if strings.EqualFold(path.Ext(name), prefabExtension) {
+		name = name[:len(name)-len(prefabExtension)]
+	}
+	steps := strings.Split(prefabdoc.Clean(name+prefabExtension), "/")
+	for i, step := range steps[:len(steps)-1] {
+		entries, _ := fs.ReadDir(os.DirFS(f.dir), path.Join(".", path.Join(steps[:i]...))) // a new folder has none
+		for _, entry := range entries {
+			if entry.Name() == step || steps[i] == step && strings.EqualFold(entry.Name(), step) {
+				if steps[i] = entry.Name(); steps[i] == step {
+					break
+				}
+			}
+		}
+	}
+	return strings.Join(steps, "/")
+}
+
+// hides reports whether a file of the project would be left out of its assets.
+func (f projectFiles) hides(source string) bool {
+	folders, ok := f.assets.(*assets.FS)
+	return ok && folders.Hides(f.dir, source)
+}
+
 // create writes a new asset, and returns its place on disk.
 func (f projectFiles) create(source string, data []byte) (string, error) {
 	unlock, err := f.lock(source)
@@ -87,10 +132,12 @@ func (f projectFiles) create(source string, data []byte) (string, error) {
 	switch _, err := fs.Stat(f.assets, source); {
 	case !filepath.IsLocal(filepath.FromSlash(source)):
 		return "", fmt.Errorf("%q: %w; give a path such as \"Prefabs/Door.prefab\"", source, ErrOutsideProject)
-	case path.Ext(source) != prefabExtension:
-		return "", fmt.Errorf("%w: %q must end in %s", ErrInvalid, source, prefabExtension)
+	case path.Base(source) == prefabExtension:
+		return "", fmt.Errorf("%w: %q has no file name; give a path such as \"Prefabs/Door.prefab\"", ErrInvalid, source)
 	case unportable.MatchString(source):
 		return "", fmt.Errorf(`%w: O3DE or Windows cannot use the path %q; leave out < > : " | ? *, a dot or space at the end of a folder's name, and names such as CON and NUL`, ErrInvalid, source)
+	case f.hides(source):
+		return "", fmt.Errorf("%w: %q is in a place that is not searched for assets, so it would not be found again; choose another, such as Prefabs", ErrInvalid, source)
 	case err == nil:
 		return "", fmt.Errorf("%s: %w; choose another name", source, fs.ErrExist)
 	}

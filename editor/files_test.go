@@ -20,7 +20,10 @@ func (p *project) changeOnDisk() {
 }
 
 // restarted returns a second editor on p's files, as after a kill: p is not closed.
-func (p *project) restarted() *project { return startIn(p.TB, p.dir, p.dir).open(levelRef) }
+func (p *project) restarted() *project {
+	p.Kill()
+	return startIn(p.TB, p.dir, p.dir).open(p.Ref())
+}
 
 func TestSaveWaitsForACommandThatIsEditing(t *testing.T) {
 	p := openYard(t)
@@ -43,16 +46,6 @@ func TestFileChangedOnDiskIsNotOverwrittenUnasked(t *testing.T) {
 	check(p.Overwrite())
 	equal(t, p.file(levelRef), string(p.Bytes()))
 	check(p.Save())
-}
-
-func TestReloadDropsUnsavedWork(t *testing.T) {
-	p := openYard(t)
-	e := p.create("E")
-	p.changeOnDisk()
-	equal(t, must(p.Reload()).Removed, []editor.Key{e})
-	equal(t, p.entity(shed).Name, "Barn")
-	_, offered := p.restarted().Recovery()
-	equal(t, offered || p.Dirty(), false)
 }
 
 func TestUnsavedWorkIsOfferedBackAfterAKill(t *testing.T) {
@@ -80,7 +73,10 @@ func TestNothingIsOfferedOnceAllIsUndone(t *testing.T) {
 	must(p.Undo())
 	_, offered := p.restarted().Recovery()
 	equal(t, offered, false)
-	must(p.Redo()) // the other editor has deleted the file as clutter
+
+	p = openYard(t)
+	check(os.RemoveAll(filepath.Join(p.dir, ".facet"))) // as git clean does
+	p.create("E")
 	_, offered = p.restarted().Recovery()
 	equal(t, offered, true)
 }
@@ -149,7 +145,7 @@ func TestNothingIsWrittenOutsideTheProject(t *testing.T) {
 	p.open(levelRef)
 	for ref, want := range map[prefab.Ref]error{
 		"../a.prefab": editor.ErrOutsideProject, "Linked/deep/a.prefab": editor.ErrOutsideProject, "dangling.prefab": fs.ErrExist,
-		prefab.Ref(filepath.Join(outside, "a.prefab")): editor.ErrOutsideProject, "project.json": editor.ErrInvalid,
+		prefab.Ref(filepath.Join(outside, "a.prefab")): editor.ErrOutsideProject,
 	} {
 		_, err := p.MakePrefab([]editor.Key{guard}, ref)
 		wantError(t, err, want)

@@ -123,5 +123,5 @@ func (l *level) relink(readings []reading) error {
 }
 
 func cycleError(n, parent *node) error {
-	return fmt.Errorf("%q cannot be the parent of %q: %w", parent.data.Name, n.data.Name, transform.ErrCycle)
+	return fmt.Errorf("%q cannot be the parent of %q: %w", parent.label(), n.label(), transform.ErrCycle)
 }

@@ -8,8 +8,12 @@ import (
 
 // A step is one entry of the history.
 type step struct {
-	label string
-	ops   []op
+	label   string
+	ops     []op
+	rewrite *rewrite
+	// other is set, in place of ops, for a step that replaced the whole content. It
+	// holds whichever side of that step the document is not on.
+	other *content
 }
 
 // history holds the steps. Those before the cursor are done.
@@ -52,7 +56,7 @@ func (d *Document) Undo() (Change, error) {
 	if err := d.idle(); err != nil || d.history.cursor == 0 {
 		return Change{}, err
 	}
-	return d.travel(reversed(d.history.steps[d.history.cursor-1].ops), -1)
+	return d.travel(d.history.steps[d.history.cursor-1], -1)
 }
 
 // Redo makes the step that was last undone again. It does nothing if there is none.
@@ -60,16 +64,46 @@ func (d *Document) Redo() (Change, error) {
 	if err := d.idle(); err != nil || d.history.cursor == len(d.history.steps) {
 		return Change{}, err
 	}
-	return d.travel(d.history.steps[d.history.cursor].ops, +1)
+	return d.travel(d.history.steps[d.history.cursor], +1)
 }
 
-func (d *Document) travel(ops []op, sign int) (Change, error) {
+func (d *Document) travel(s step, sign int) (Change, error) {
+	if s.other != nil {
+		unsaved := d.Dirty()
+		d.history.cursor += sign
+		return d.exchange(s.other, unsaved), nil
+	}
+	ops := s.ops
+	if sign < 0 {
+		ops = reversed(ops)
+	}
+	if s.rewrite != nil {
+		if err := d.replayRewrite(s.rewrite, sign); err != nil {
+			return Change{}, err
+		}
+		d.level.useSources(d.newSources())
+	}
 	if err := d.level.replay(ops, sign); err != nil {
 		return Change{}, errors.Join(err, d.level.replay(reversed(ops), -sign))
 	}
-	d.history.cursor += sign
-	d.record(ops)
+	if d.history.cursor += sign; s.rewrite != nil {
+		d.restartJournal(d.Bytes(), d.Dirty())
+	} else {
+		d.record(ops)
+	}
 	return d.publish(), nil
+}
+
+// Unsaved names the steps by which the document differs from its file, oldest first.
+func (d *Document) Unsaved() (labels []string) {
+	h := d.history
+	for _, s := range h.steps[min(max(h.saved, 0), h.cursor):h.cursor] {
+		labels = append(labels, s.label)
+	}
+	for _, s := range slices.Backward(h.steps[h.cursor:max(h.saved, h.cursor)]) {
+		labels = append(labels, "Undo "+s.label)
+	}
+	return labels
 }
 
 // Batch makes one undo step of all the edits that f makes, and returns their
@@ -103,7 +137,7 @@ func (d *Document) edit(label string, f func(*level) error) (change Change, err 
 		d.forgetTouched()
 		return Change{}, nil
 	}
-	d.history.push(step{cmp.Or(d.label, "Edit"), ops})
+	d.history.push(step{label: cmp.Or(d.label, "Edit"), ops: ops})
 	d.record(ops)
 	change = d.publish()
 	change.Created = made
@@ -136,7 +170,7 @@ func (d *Document) editEntity(label string, key Key, f func(*level, *node) error
 		if n := l.find(key); n != nil {
 			return f(l, n)
 		}
-		return entityNotFound(key)
+		return l.notFound(key)
 	})
 }
 
@@ -158,7 +192,7 @@ func (d *Document) publish() (change Change) {
 	d.placeInWorld()
 	l := d.level
 	for _, n := range l.touched {
-		if n.data != nil && !n.staged.Alive() { // what refers to it needs its new id
+		if (n.data != nil) != n.staged.Alive() { // what refers to it needs its new id, or none
 			for _, from := range l.referrersOf(n) {
 				l.touch(from, true)
 			}

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/facet-engine/facet/internal/atomicfile"
+	"github.com/facet-engine/facet/internal/dirlock"
 	"github.com/facet-engine/facet/internal/format/jsondoc"
 	"github.com/facet-engine/facet/internal/format/prefabdoc"
 )
@@ -21,7 +22,8 @@ import (
 // A journal keeps unsaved work in a recovery file. That is a line of JSON with a
 // header, the bytes of a whole level, and then a line for each later edit. The
 // first two are written atomically. A line that a crash cut short is ignored. An
-// edit with no ops, as the last line, says that nothing is unsaved.
+// edit with no ops, as the last line, says that nothing is unsaved. The run that
+// writes a file claims it, so that no other takes it for abandoned.
 type journal struct {
 	options Options
 	prefix  string // of the names of one document's files
@@ -104,13 +106,26 @@ func (j *journal) begin(source string, onDisk digest, level []byte) error {
 		}
 		j.end()
 		j.name, j.room = name, max(4*len(data), minJournalRoom)
-		j.file, err = os.OpenFile(name, os.O_WRONLY|os.O_APPEND, 0)
+		if j.file, err = os.OpenFile(name, os.O_WRONLY|os.O_APPEND, 0); err == nil {
+			dirlock.Claim(j.file)
+		}
+		if within != dir {
+			ignoreInGit(filepath.Dir(dir))
+		}
 		break
 	}
 	return err
 }
 
-// hasRoom reports whether the file can be added to. Another run may have deleted it.
+// ignoreInGit keeps a folder out of a repository, whatever that itself ignores.
+func ignoreInGit(dir string) {
+	if file, err := os.OpenFile(filepath.Join(dir, ".gitignore"), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666); err == nil {
+		_, _ = file.WriteString("*\n") // at worst, git shows the folder
+		_ = file.Close()
+	}
+}
+
+// hasRoom reports whether the file can be added to. Someone may have deleted it.
 func (j *journal) hasRoom() bool {
 	_, err := os.Stat(j.name)
 	return j.file != nil && j.room > 0 && err == nil
@@ -180,7 +195,7 @@ func (j *journal) left() (name string, newest os.FileInfo) {
 		entries, _ := os.ReadDir(dir) // a folder that cannot be read offers nothing
 		for _, entry := range entries {
 			full := filepath.Join(dir, entry.Name())
-			if !strings.HasPrefix(entry.Name(), j.prefix) || filepath.Ext(full) != journalExtension || full == j.name {
+			if !strings.HasPrefix(entry.Name(), j.prefix) || filepath.Ext(full) != journalExtension || full == j.name || dirlock.Claimed(full) {
 				continue
 			}
 			if allSaved(full) {
@@ -210,7 +225,7 @@ func (l *level) replayLine(entry []journalOp) error {
 		if stored.Section == "" {
 			o.node, o.to = l.node(stored.Entity), l.position(stored)
 			o.from.parent = o.node.Parent
-			if o.to.parent.within(o.node) || o.to.next != nil && (o.to.next == o.node || o.to.next.Parent != o.to.parent) {
+			if o.to.next == o.node {
 				return errDamaged
 			}
 		}

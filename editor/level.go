@@ -23,6 +23,7 @@ import (
 type level struct {
 	source  string
 	loader  *prefabdoc.Loader
+	sources *sources // of the loader, if the level is a document's
 	random  *rand.Rand
 	file    *jsondoc.Document // as it was opened
 	records map[recordID]*record
@@ -32,6 +33,10 @@ type level struct {
 	referrers map[Key]map[*node]bool
 	// patchReferrers holds, for each record's alias, the records with links into it.
 	patchReferrers map[string]map[*record]bool
+	// lacking holds the instances in which a source is missing.
+	lacking map[*record]bool
+	// drifted says that the sources have changed, so that older ops may not fit.
+	drifted bool
 
 	log      []op      // of the edit under way
 	stale    []*record // changed since they were last read
@@ -49,7 +54,7 @@ type record struct {
 	json  *jsondoc.Node // immutable; nil if the record does not exist
 	stale bool
 	part  *prefabdoc.Prefab
-	plain *prefabdoc.Prefab // an instance with no overrides, once it is asked for
+	plain *prefabdoc.Prefab // an instance with no overrides
 	nodes []*node
 
 	links  []patchLink
@@ -96,7 +101,7 @@ func newLevel(loader *prefabdoc.Loader, source string, data []byte) (*level, pro
 	l := &level{
 		source: source, loader: loader, file: file, random: rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64())),
 		records: map[recordID]*record{}, nodes: map[Key]*node{}, referrers: map[Key]map[*node]bool{},
-		patchReferrers: map[string]map[*record]bool{},
+		patchReferrers: map[string]map[*record]bool{}, lacking: map[*record]bool{},
 	}
 	l.top.world = geom.Identity()
 	l.store(recordID{section: prefabdoc.ContainerMember}, file.Root.Get(prefabdoc.ContainerMember))
@@ -195,13 +200,16 @@ func (l *level) read() error {
 				l.describe(n, nil)
 			}
 		}
-		r.part, r.plain, r.nodes, r.stale = part, nil, nil, false
+		r.part, r.nodes, r.stale = part, nil, false
 		for _, e := range part.Entities {
 			n := l.node(Key(e.Path))
 			n.record, r.nodes = r, append(r.nodes, n)
 			l.describe(n, e)
 		}
 		l.markOverridden(r)
+		if delete(l.lacking, r); r.instance() != nil && lacksSource(r.instance()) {
+			l.lacking[r] = true
+		}
 		l.indexPatchLinks(r)
 	}
 	return nil
@@ -273,12 +281,13 @@ func (n *node) referTo(to Key) *jsondoc.Node {
 }
 
 // storedParent returns the key that e's transform gives as its parent.
-func storedParent(e *prefabdoc.Entity) Key {
+func storedParent(e *prefabdoc.Entity) Key { return resolve(e, storedParentText(e)) }
+
+func storedParentText(e *prefabdoc.Entity) (reference string) {
 	if c := e.Find(transform.Type); c != nil {
-		reference, _ := c.Fields.Get(prefabdoc.ParentMember).Str()
-		return resolve(e, reference)
+		reference, _ = c.Fields.Get(prefabdoc.ParentMember).Str()
 	}
-	return ""
+	return reference
 }
 
 // bytes returns the level as a file.
@@ -310,7 +319,7 @@ func (l *level) section(name string) *jsondoc.Node {
 			added = append(added, r)
 		}
 	}
-	slices.SortFunc(added, func(a, b *record) int { return cmp.Compare(a.alias, b.alias) })
+	slices.SortFunc(added, byAlias)
 	if was.Kind() != jsondoc.Object {
 		was = nil
 	}

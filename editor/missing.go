@@ -1,7 +1,6 @@
 package editor
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"path"
@@ -133,7 +132,7 @@ func eachString(n *jsondoc.Node, at jsondoc.Pointer, found func(jsondoc.Pointer,
 
 // patchReferrersOf returns the records with links into the one with an alias.
 func (l *level) patchReferrersOf(alias string) []*record {
-	return slices.SortedFunc(maps.Keys(l.patchReferrers[alias]), func(a, b *record) int { return cmp.Compare(a.alias, b.alias) })
+	return slices.SortedFunc(maps.Keys(l.patchReferrers[alias]), byAlias)
 }
 
 // reference returns how the link names an entity, once its instance is at a path.
@@ -233,29 +232,4 @@ func (l *level) orphans() map[string][]*node {
 		}
 	}
 	return found
-}
-
-// checkAllShown refuses to delete what the user cannot see to be in a selection.
-func (l *level) checkAllShown(s *selection) error {
-	hidden := make([]Key, len(s.missing))
-	for i, r := range s.missing {
-		hidden[i] = Key(r.alias + "/")
-	}
-	for _, n := range s.nodes {
-		if l.isOrphan(n) && !slices.Contains(s.tops, n) {
-			hidden = append(hidden, storedParent(n.data))
-		}
-		if n.inInstance() && !s.whole[n.record.alias] { // only its order tells of the children that its source gives it
-			for _, reference := range n.data.Order() {
-				hidden = append(hidden, resolve(n.data, reference.Text()))
-			}
-		}
-	}
-	for _, key := range hidden {
-		if in := l.missingAt(key); in != nil {
-			return fmt.Errorf("the selection holds %s, an instance of %s, which %w while that prefab is missing; add the prefab or enable its Gem, and open the level again",
-				in.Path, in.Source, ErrFixed)
-		}
-	}
-	return nil
 }

@@ -57,16 +57,12 @@ func TestMissingInstancesKeepTheirPlacesInTheOrder(t *testing.T) {
 
 func TestDeletingSparesWhatIsMissing(t *testing.T) {
 	p := openHarbour(t)
-	_, err := p.Delete(pier)
-	if wantError(t, err, editor.ErrFixed); !strings.Contains(err.Error(), "Gone/Crane.procprefab") {
-		t.Error(err)
-	}
 	must(p.Delete(ladder, bollard))
 	equal(t, p.stored("/Entities/Entity_[4]/Components/Aim"), `{"$type":"EditorAimComponent","Id":3,"At":"Instance_[3]/Entity_[7]","Else":""}`)
 	equal(t, p.stored("/Instances/Instance_[1]/Patches/1/value"), `""`)
 	equal(t, p.stored("/Entities/Entity_[1]/Components/Component_[2]/Child Entity Order"), `["Instance_[3]/ContainerEntity"]`)
 
-	_, err = p.Reparent([]editor.Key{pier}, flagKey, "")
+	_, err := p.Reparent([]editor.Key{pier}, flagKey, "")
 	if err == nil {
 		t.Error("the pier went under the flag, which is below it")
 	}

@@ -43,7 +43,12 @@ func (l *level) apply(o op, sign int) {
 		l.store(o.record, o.after)
 		return
 	}
-	l.attach(o.node, o.to.parent, o.to.next)
+	if o.to.next != nil && o.to.next.Parent != o.to.parent { // a source has changed
+		o.to.next = nil
+	}
+	if !l.drifted || !o.to.parent.within(o.node) {
+		l.attach(o.node, o.to.parent, o.to.next)
+	}
 	for _, parent := range []*node{o.from.parent, o.to.parent} {
 		if parent != nil {
 			parent.reordered += sign
@@ -57,8 +62,29 @@ func (l *level) replay(ops []op, sign int) error {
 		l.apply(o, sign)
 	}
 	err := l.read()
-	l.reread = nil
+	if l.reread = nil; l.drifted {
+		nodes := l.touched
+		if slices.ContainsFunc(nodes, func(n *node) bool { return n.data != nil && n.inInstance() && !n.staged.Alive() }) {
+			nodes = l.allNodes() // any of them may be its child
+		}
+		l.reconcile(nodes)
+		for parent := range parentsIn(ops) {
+			if parent.data != nil && parent.reordered == 0 {
+				l.attachInStoredOrder(parent)
+			}
+		}
+	}
 	return err
+}
+
+// parentsIn returns the nodes whose children ops have changed.
+func parentsIn(ops []op) map[*node]bool {
+	parents := map[*node]bool{}
+	for _, o := range ops {
+		parents[o.from.parent], parents[o.to.parent] = true, true
+	}
+	delete(parents, nil)
+	return parents
 }
 
 func reversed(ops []op) []op {

@@ -123,11 +123,17 @@ func (l *level) withOrder(n *node, moved map[*node]bool) *jsondoc.Node {
 // keepOrder stores the order of n's children. Within an instance, it makes no
 // override if loading would give that order.
 func (l *level) keepOrder(n *node, moved map[*node]bool) {
-	hasLeft := func(reference *jsondoc.Node) bool {
-		key := resolve(n.data, reference.Text())
-		return !l.isUnseen(key) && l.nodes[key].Parent != n
-	}
-	if !n.inInstance() || !l.loadsInOrder(n) || slices.ContainsFunc(n.data.Order(), hasLeft) {
+	if !n.inInstance() || !l.loadsInOrder(n) || l.listsWhatLeft(n) {
 		l.update(n, l.withOrder(n, moved))
 	}
 }
+
+// listsWhatLeft reports whether n's stored order names something that is no longer its child.
+func (l *level) listsWhatLeft(n *node) bool {
+	return slices.ContainsFunc(n.data.Order(), func(reference *jsondoc.Node) bool {
+		key := resolve(n.data, reference.Text())
+		return !l.isUnseen(key) && l.nodes[key].Parent != n
+	})
+}
+
+func byAlias(a, b *record) int { return cmp.Compare(a.alias, b.alias) }

@@ -33,7 +33,7 @@ func (d *Document) Play(seed uint64) (*Play, error) {
 	library.Forget() // a prefab may have been saved since the last play
 	level, err := library.Compile(d.Ref(), d.Bytes())
 	if err != nil {
-		return nil, err
+		return nil, d.level.identify(err)
 	}
 	w, err := d.app.NewWorld(app.WorldConfig{Name: "play", Seed: seed})
 	if err != nil {

@@ -59,7 +59,8 @@ func (l *level) place(source string, parent *node) (*node, error) {
 // MakePrefab saves entities, with their descendants, as a new prefab in the
 // project's folder, and puts an instance of it in their place. References into
 // the selection follow it, and those out of it become overrides. Undoing it
-// brings back the entities, and leaves the file.
+// brings back the entities, and leaves the file. The path is completed as [Create]
+// does it. For what this breaks in other files, see [Document.Dependents].
 func (d *Document) MakePrefab(keys []Key, ref prefab.Ref) (Change, error) {
 	var written string
 	change, err := d.edit("Make prefab", func(l *level) error {
@@ -67,19 +68,21 @@ func (d *Document) MakePrefab(keys []Key, ref prefab.Ref) (Change, error) {
 		if err != nil {
 			return err
 		}
-		made, c, pose, err := l.extract(s, prefabdoc.Clean(string(ref)))
+		made, c, pose, err := l.extract(s, d.files.newName(ref))
 		if err != nil {
 			return err
 		}
 		if written, err = d.files.create(made.source, made.bytes()); err != nil {
 			return err
 		}
+		delete(l.sources.seen, made.source) // it was missing then
 		container, err := l.substitute(s, made.source, c, pose)
 		d.created = append(d.created, container.keyOrNone())
 		return err
 	})
 	if err != nil && written != "" {
-		d.level.loader = d.newLoader() // the old one remembers the file
+		fresh := d.newSources() // the old loader remembers the file
+		d.level.sources, d.level.loader = fresh, fresh.loader
 		err = errors.Join(err, os.Remove(written))
 	}
 	return change, err
@@ -94,14 +97,14 @@ func (l *level) extract(s *selection, source string) (made *level, c *copies, po
 	}
 	for _, n := range s.nodes {
 		if n.inInstance() && !s.whole[n.record.alias] {
-			return nil, nil, pose, fmt.Errorf("entity %q belongs to an instance, and that %w; select the whole instance", n.data.Name, ErrFixed)
+			return nil, nil, pose, fmt.Errorf("entity %q belongs to an instance, and that %w; select the whole instance", n.label(), ErrFixed)
 		}
 	}
 	var centre geom.Vec3
 	for _, top := range tops {
 		if (l.isOrphan(top) || l.isOrphan(tops[0])) && l.parentKey(top) != l.parentKey(tops[0]) {
 			return nil, nil, pose, fmt.Errorf("%q and %q %w together, as one has a parent whose prefab is missing; select entities with the same parent",
-				tops[0].data.Name, top.data.Name, ErrFixed)
+				tops[0].label(), top.label(), ErrFixed)
 		}
 		centre = centre.Add(top.world.Translation.Scale(1 / float64(len(tops))))
 	}

@@ -30,7 +30,7 @@ func (d *Document) SetProperty(key Key, component, name string, value json.RawMe
 		f, v, err := l.parseValue(it.Type, name, value, &keys)
 		switch {
 		case err != nil:
-			return fmt.Errorf("entity %q: %s: %w", n.data.Name, it.key, err)
+			return fmt.Errorf("entity %q: %s: %w", n.label(), it.key, err)
 		case it.isFixed() && name == prefabdoc.ParentMember:
 			return l.setParentProperty(n, Key(keys.key(entity.ID(v.Uint()))))
 		}
@@ -42,7 +42,7 @@ func (d *Document) SetProperty(key Key, component, name string, value json.RawMe
 		}
 		now, _ := l.valuesOf(n.data, n.item(component).Component)
 		if want := (propjson.Encoder{Entity: keys.key}).Value(shown(f.Type), v); string(now[name]) != want.String() {
-			return fmt.Errorf("entity %q: %s: %s %w, as a mistake in the file hides the new value; see the document's problems", n.data.Name, it.key, name, ErrFixed)
+			return fmt.Errorf("entity %q: %s: %s %w, as a mistake in the file hides the new value; see the document's problems", n.label(), it.key, name, ErrFixed)
 		}
 		return nil
 	})
@@ -103,14 +103,14 @@ func (l *level) setField(n *node, it *item, f *property.Field, v reflect.Value, 
 		return nil
 	}
 	if n.inInstance() {
-		original := n.originalOf(it)
-		restores := original != nil && slices.Equal(original.Pointer(), it.Pointer()) && value.Equal(valueIn(original))
+		original, fields := n.originalOf(it), n.home(it.FieldsPointer())
+		restores := original != nil && value.Equal(valueIn(original))
 		for _, place := range propjson.Places(it.Type, f) {
-			restores = restores && !n.isEnclosed(slices.Concat(it.FieldsPointer(), propjson.Pointer(place)))
+			restores = restores && (!slices.Equal(original.FieldsPointer(), fields) || !n.isEnclosed(slices.Concat(fields, propjson.Pointer(place))))
 		}
 		for _, place := range propjson.Places(it.Type, f) {
 			inner := propjson.Pointer(place)
-			if p := slices.Concat(it.FieldsPointer(), inner); restores {
+			if p := slices.Concat(fields, inner); restores {
 				l.put(n, p, original.Fields.Find(inner), true) // that leaves no override
 			} else {
 				l.override(n.record, slices.Concat(n.data.Pointer()[2:], p), value, nil, true)
@@ -122,7 +122,7 @@ func (l *level) setField(n *node, it *item, f *property.Field, v reflect.Value, 
 	fields := stored.Find(it.FieldsPointer())
 	upgraded, found := propjson.Upgrade(it.Type, fields)
 	if found != nil {
-		return fmt.Errorf("entity %q: %s %w: %w", n.data.Name, it.key, ErrFixed, found)
+		return fmt.Errorf("entity %q: %s %w: %w", n.label(), it.key, ErrFixed, found)
 	}
 	fields.Replace(upgraded)
 	only := it.Type.New()
@@ -224,7 +224,7 @@ func (l *level) setPose(n, parent *node, world geom.Transform) error {
 	var want transform.Component
 	want.Place(local)
 	if err := transform.Type.Struct().Check(reflect.ValueOf(want)); err != nil || parent.world.Scale == 0 {
-		return fmt.Errorf("entity %q: %w: the pose is not finite, or an ancestor has a scale of zero", n.data.Name, ErrInvalid)
+		return fmt.Errorf("entity %q: %w: the pose is not finite, or an ancestor has a scale of zero", n.label(), ErrInvalid)
 	}
 	if err := l.needTransform(n); err != nil {
 		return err

@@ -10,7 +10,9 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -33,7 +35,12 @@ type monkey struct {
 	*rand.Rand
 	mirror  map[editor.Key]shown
 	prefabs int
+	batches int // that are under way
 	done    []string
+}
+
+func newMonkey(p *project, seed uint64) *monkey {
+	return &monkey{project: p, Rand: rand.New(rand.NewPCG(seed, 0)), mirror: snapshot(p.Document)}
 }
 
 // shown is all that a client sees of an entity.
@@ -86,6 +93,83 @@ func (m *monkey) setAny(key editor.Key, component string) (editor.Change, error)
 	return m.SetProperty(key, component, choice[0], json.RawMessage(choice[1]))
 }
 
+// override returns the container of an instance, and the path of one of its overrides.
+func (m *monkey) override() (editor.Key, string) {
+	choices := [][2]string{{string(m.Root()), "/none"}}
+	for _, e := range m.Entities() {
+		for _, o := range m.Overrides(e.Key) {
+			if e.Container && strings.Count(string(e.Key), "/") == 1 {
+				choices = append(choices, [2]string{string(e.Key), o.Path})
+			}
+		}
+	}
+	choice := pick(m, choices...)
+	return editor.Key(choice[0]), choice[1]
+}
+
+var instanceKey = regexp.MustCompile(`"Instance_[^"]*"`)
+
+// looks describes an entity and those of its descendants that are in the same
+// record or, for the root, all. It has places in the outline in place of keys.
+func (p *project) looks(top editor.Key) (lines []string) {
+	var keys []editor.Key
+	var places []string
+	for _, e := range p.Entities() {
+		if top == p.Root() || aliasOf(e.Key) == aliasOf(top) {
+			keys, places = append(keys, e.Key), append(places, fmt.Sprintf("%q", e.Key), fmt.Sprint("#", len(keys)))
+		}
+	}
+	for _, key := range keys {
+		e := p.entity(key)
+		if e.Parent == "" || key == top { // an instance can stand beside the container, or under what a push removes
+			e.Parent = p.Root()
+		}
+		line := fmt.Sprintf("%s under %q, %s, at %.4f", e.Name, e.Parent, e.Start, e.Local)
+		for _, c := range p.Components(key) {
+			if delete(c.Values, "Parent Entity"); !c.Fixed {
+				line += fmt.Sprintf(" %s %s %s", c.Key, c.Status, must(json.Marshal(c.Values)))
+			}
+		}
+		lines = append(lines, instanceKey.ReplaceAllString(strings.NewReplacer(places...).Replace(line), "elsewhere"))
+	}
+	return lines
+}
+
+// references lists, by the entities' names, what refers to what.
+func (m *monkey) references() (lines []string) {
+	for _, e := range m.Entities() {
+		for _, c := range m.Components(e.Key) {
+			var targets []editor.Key
+			if c.Values["Target"] != nil {
+				check(json.Unmarshal(fmt.Appendf(nil, "[%s]", c.Values["Target"]), &targets))
+				var others []editor.Key
+				check(json.Unmarshal(c.Values["Others"], &others))
+				targets = append(targets, others...)
+			}
+			for _, key := range targets {
+				if target, ok := m.Entity(key); ok {
+					lines = append(lines, e.Name+" "+c.Key+" "+target.Name)
+				}
+			}
+		}
+	}
+	slices.Sort(lines)
+	return lines
+}
+
+// keepingLooks makes an edit that must change only where things are stored.
+func (m *monkey) keepingLooks(top editor.Key, edit func() (editor.Change, error)) (editor.Change, error) {
+	before := m.looks(top)
+	change, err := edit()
+	equal(m, m.looks(top), before)
+	return change, err
+}
+
+// files returns the prefabs that the yard places.
+func (m *monkey) files() string {
+	return m.file("Prefabs/Cart.prefab") + m.file("Prefabs/Train.prefab")
+}
+
 // edit makes an edit of any kind, and names the kind.
 func (m *monkey) edit() (string, editor.Change, error) {
 	key := m.key()
@@ -114,17 +198,25 @@ func (m *monkey) edit() (string, editor.Change, error) {
 		},
 		"make": func() (editor.Change, error) {
 			m.prefabs++
-			return m.MakePrefab(m.keys(), prefab.Ref(fmt.Sprintf("Made/%d.prefab", m.prefabs)))
+			before := m.references()
+			change, err := m.MakePrefab(m.keys(), prefab.Ref(fmt.Sprintf("Made/%d.prefab", m.prefabs)))
+			equal(m, m.references(), before)
+			return change, err
 		},
-		"revert": func() (editor.Change, error) {
-			for _, e := range m.Entities() {
-				if list := m.Overrides(e.Key); len(list) > 0 {
-					return m.Revert(e.Key, pick(m, list...).Path)
-				}
+		"revert": func() (editor.Change, error) { return m.Revert(m.override()) },
+		"push": func() (editor.Change, error) {
+			if m.batches > 0 {
+				return editor.Change{}, editor.ErrFixed
 			}
-			return m.Revert(key, "/none")
+			key, path := m.override()
+			return m.keepingLooks(key, func() (editor.Change, error) { return m.Push(key, path) })
+		},
+		"detach": func() (editor.Change, error) {
+			return m.keepingLooks(m.Root(), func() (editor.Change, error) { return m.Detach(m.entity(key).Instance) })
 		},
 		"batch": func() (editor.Change, error) {
+			m.batches++
+			defer func() { m.batches-- }()
 			return m.Batch("Batch", func() error {
 				_, _, _ = m.edit()
 				_, _, err := m.edit()
@@ -132,7 +224,7 @@ func (m *monkey) edit() (string, editor.Change, error) {
 			})
 		},
 	}
-	kind := pick(m, append(slices.Sorted(maps.Keys(kinds)), "add", "add", "set", "set", "set", "enable", "reparent")...)
+	kind := pick(m, append(slices.Sorted(maps.Keys(kinds)), "add", "add", "set", "set", "set", "enable", "reparent", "push")...)
 	m.done = append(m.done, fmt.Sprint(kind, " ", key, " ", component))
 	change, err := kinds[kind]()
 	return kind, change, err
@@ -192,14 +284,14 @@ func TestRandomEditsKeepEntitiesValidAndUndoToTheSameBytes(t *testing.T) {
 	succeeded := map[string]bool{}
 	for seed := range *seeds {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			m := &monkey{project: openYard(t), Rand: rand.New(rand.NewPCG(seed, 0))}
-			m.mirror = snapshot(m.Document)
+			m := newMonkey(openYard(t), seed)
 			defer func() {
 				if t.Failed() {
 					t.Logf("after %q", m.done)
 				}
 			}()
 			other, states := startIn(t, m.dir, m.dir), []string{m.file(levelRef)}
+			sources, pushed := m.files(), false
 			for i := range 40 {
 				before := m.UndoLabel()
 				kind, change, err := m.edit()
@@ -213,7 +305,8 @@ func TestRandomEditsKeepEntitiesValidAndUndoToTheSameBytes(t *testing.T) {
 					continue
 				}
 				succeeded[kind], states = true, append(states, now)
-				m.checkFile(other, true)
+				pushed = pushed || kind == "push" // which can leave another instance's overrides stale
+				m.checkFile(other, !pushed)
 				if i == 20 {
 					check(m.Save())
 				}
@@ -222,12 +315,13 @@ func TestRandomEditsKeepEntitiesValidAndUndoToTheSameBytes(t *testing.T) {
 				m.follow(must(m.Undo()))
 				equal(t, string(m.Bytes()), want)
 			}
-			equal(t, m.UndoLabel(), "")
+			equal(t, m.UndoLabel()+m.files(), sources)
 			for _, want := range states[1:] {
 				m.follow(must(m.Redo()))
 				equal(t, string(m.Bytes()), want)
 			}
 			if m.Dirty() {
+				m.Kill()
 				must(other.open(levelRef).Recover())
 				sameModel(t, snapshot(other.Document), m.mirror)
 			}
@@ -235,7 +329,7 @@ func TestRandomEditsKeepEntitiesValidAndUndoToTheSameBytes(t *testing.T) {
 			equal(t, m.file(levelRef), states[len(states)-1])
 		})
 	}
-	if len(succeeded) != 15 && !t.Failed() {
+	if len(succeeded) != 17 && !t.Failed() {
 		t.Errorf("only these kinds of edit ever succeeded: %v", succeeded)
 	}
 }

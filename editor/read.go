@@ -116,9 +116,9 @@ func (d *Document) describeComponent(n *node, it *item) Component {
 		c.Problems = append(c.Problems, "it is a system component, which no entity can hold; remove it")
 	}
 	if original != nil && (!n.isPlaced() || it.Type != transform.Type) {
-		was, _ := d.level.valuesOf(n.data, original)
+		was, now := storedValues(n.data, original), storedValues(n.data, it.Component)
 		for f := range it.Type.Struct().Properties() {
-			if !bytes.Equal(was[f.Name], values[f.Name]) {
+			if !bytes.Equal(was[f.Name], now[f.Name]) {
 				c.Overridden = append(c.Overridden, f.Name)
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 	"time"
 )
 
@@ -21,7 +22,8 @@ type Recovery struct {
 }
 
 // Recovery returns the newest unsaved work on this document that another run
-// left, if there is any. It stays on offer, whatever is edited or saved, until
+// left or this one set aside, if there is any. That of an editor which is still
+// running is not offered. It stays on offer, whatever is edited or saved, until
 // [Document.Recover] or [Document.DiscardRecovery] is called.
 func (d *Document) Recovery() (Recovery, bool) {
 	name, info := d.journal.left()
@@ -38,30 +40,41 @@ func (d *Document) Recovery() (Recovery, bool) {
 	return r, true
 }
 
-// Recover replaces the document's content and history with the work on offer,
-// which is then unsaved. The document's own unsaved work goes on offer in its
-// place. After an error the document and the offer are as they were.
-func (d *Document) Recover() (Change, error) {
-	if err := d.idle(); err != nil {
-		return Change{}, err
-	}
+// Recover replaces the document's content with the work on offer, as an undo step.
+// The document's own unsaved work goes on offer in its place. After an error the
+// document and the offer are as they were.
+func (d *Document) Recover() (Change, error) { return d.replace("Recover", d.readOffer, false) }
+
+func (d *Document) readOffer() (content, []op, error) {
 	name, info := d.journal.left()
 	if info == nil {
-		return Change{}, fmt.Errorf("unsaved work on %s: %w", d.level.source, ErrNotFound)
+		return content{}, nil, fmt.Errorf("unsaved work on %s: %w", d.source, ErrNotFound)
 	}
 	data, onDisk, err := d.readRecovery(name)
 	if err != nil {
-		return Change{}, fmt.Errorf("%s cannot be recovered: %w", name, err)
+		return content{}, nil, fmt.Errorf("%s cannot be recovered: %w", name, err)
 	}
-	d.journal.release()
-	change, err := d.load(d.level.source, data, onDisk, never)
-	if err != nil {
-		return Change{}, err
+	c, repairs, err := d.parse(data, onDisk)
+	c.aside = name
+	return c, repairs, err
+}
+
+// Secure makes sure that [Resume] would find the document as it is now, and reports
+// whether it has to: there is unsaved work, or the file can no longer be opened.
+// After an error, closing the document would lose that.
+func (d *Document) Secure() (needed bool, _ error) {
+	if !d.Dirty() && d.ChangedOnDisk() {
+		if _, err := d.newSources().loader.Load(d.source); err != nil {
+			d.history.saved = never
+		}
 	}
-	if d.journal.file != nil {
-		_ = os.Remove(name) // at worst, the work is offered again
+	if !d.Dirty() {
+		return false, nil
 	}
-	return change, nil
+	if err := d.journal.begin(d.source, d.onDisk, d.Bytes()); err != nil {
+		return true, fmt.Errorf("the unsaved work on %s cannot be kept in a recovery file: %w", d.source, err)
+	}
+	return true, nil
 }
 
 // DiscardRecovery deletes the work on offer, if there is any.
@@ -100,11 +113,11 @@ func (d *Document) readRecovery(name string) (_ []byte, onDisk digest, _ error) 
 	if header.Size < 0 || header.Size >= len(data) {
 		return nil, onDisk, errDamaged
 	}
-	l, _, err := newLevel(d.newLoader(), d.level.source, data[:header.Size])
+	l, _, err := newLevel(d.newSources().loader, d.source, data[:header.Size])
 	if err != nil {
 		return nil, onDisk, errors.Join(errDamaged, err)
 	}
-	l.reread = nil
+	l.reread, l.drifted = nil, true // the sources may have changed since
 	for line := range bytes.Lines(data[header.Size+1:]) {
 		if !bytes.HasSuffix(line, []byte("\n")) {
 			break
@@ -118,10 +131,11 @@ func (d *Document) readRecovery(name string) (_ []byte, onDisk digest, _ error) 
 		}
 	}
 	for _, n := range l.nodes {
-		if (n.data == nil) != (n.Parent == nil) || n.data == nil && n.First != nil {
-			return nil, onDisk, errors.New("it does not fit the prefabs that the level places; restore those, or discard it")
+		if n.data == nil && n.Parent != nil && !strings.Contains(string(n.key), "/") {
+			return nil, onDisk, errDamaged
 		}
 	}
+	l.reconcile(l.allNodes())
 	return l.bytes(), onDisk, nil
 }
 

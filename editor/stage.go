@@ -27,11 +27,11 @@ const transformID entity.ComponentID = 1
 func (s *stage) show(l *level, nodes []*node) {
 	for _, n := range nodes {
 		if n.data != nil && !n.staged.Alive() {
-			pose := transform.New(n.Parent.staged.ID(), n.data.Local)
+			pose := transform.New(n.Parent.staged.ID(), n.stagedLocal())
 			pose.ID = transformID
 			var err error
 			if n.staged, err = s.world.Create(n.data.Name, pose); err != nil {
-				s.world.Logger().Error("an entity cannot be shown", "entity", n.data.Name, "error", err)
+				s.world.Logger().Error("an entity cannot be shown", "entity", n.label(), "error", err)
 			}
 			s.keys[n.staged.ID()] = n.key
 		}
@@ -95,7 +95,7 @@ func (s *stage) pose(n *node) {
 		if parent := n.Parent.staged.ID(); h.ParentID() != parent {
 			_ = h.SetParentRelative(parent) // the ancestors are in place, so there is no cycle
 		}
-		h.SetLocal(n.data.Local)
+		h.SetLocal(n.stagedLocal())
 	}
 }
 
@@ -208,7 +208,7 @@ func (s *stage) guard(c *debugdraw.Canvas, n *node, id entity.ComponentID, draw 
 	if err := entity.Catch(func() { draw(c) }); err != nil {
 		c.Figures = c.Figures[:count]
 		if err = fmt.Errorf("drawing: %w", err); n.fail(id, err) {
-			s.world.Logger().Error("a component failed in edit mode", "entity", n.data.Name, "error", err)
+			s.world.Logger().Error("a component failed in edit mode", "entity", n.label(), "error", err)
 		}
 	}
 }

@@ -15,6 +15,7 @@ var (
 	ErrInvalid        = errors.New("invalid value")
 	ErrFixed          = errors.New("cannot be changed")
 	ErrPlaying        = errors.New("the level is being played; stop it first")
+	ErrEntered        = errors.New("one of the document's prefabs is being edited in place; leave it first")
 	ErrClosed         = errors.New("the document is closed")
 	ErrChangedOnDisk  = errors.New("the file has changed on disk since it was opened; reload it, or overwrite it")
 	ErrOutsideProject = errors.New("only files inside the project's folder can be written")
@@ -124,18 +125,7 @@ type Change struct {
 	// Moved holds the others whose world pose changed along with an ancestor's.
 	Moved   []Key
 	Removed []Key
-}
-
-// An Override is one way in which an instance differs from its source.
-type Override struct {
-	// Path identifies it, for [Document.Revert].
-	Path string
-	Op   string // add, remove or replace
-	// Entity is the entity that it changes. That may no longer exist.
-	Entity Key
-	// Component and Property are empty where it changes more than one of those.
-	Component, Property string
-	Value               json.RawMessage // as it is stored
-	// Problem says why it has no effect, if it has none.
-	Problem string
+	// Replaced says that the whole content was, as by [Document.Reload]. What is on
+	// offer from [Document.Recovery] may then have changed too.
+	Replaced bool
 }

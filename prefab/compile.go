@@ -179,6 +179,6 @@ func (x *export) failComposition(d *draft, err error, when string) {
 			p.Cure = fmt.Sprintf("have the Export method of %s add a component that provides it, or drop the requirement", name)
 		}
 	}
-	p.Message += when
+	p.Message, p.Err = p.Message+when, &prefabdoc.EntityError{Path: d.source.Path, Err: p.Err}
 	x.problems = append(x.problems, p)
 }

@@ -231,6 +231,7 @@ func (x *export) checkOutput(c entity.Component) error {
 // fail reports an error on an entity.
 func (x *export) fail(d *draft, at problem.Position, code problem.Code, cause error, message, cure string) {
 	x.problems = append(x.problems, &problem.Problem{
-		Position: at, Code: code, Err: cause, Message: fmt.Sprintf("entity %q: %s", prefabdoc.Brief(d.name), message), Cure: cure,
+		Position: at, Code: code, Message: fmt.Sprintf("entity %q: %s", prefabdoc.Brief(d.name), message), Cure: cure,
+		Err: &prefabdoc.EntityError{Path: d.source.Path, Err: cause},
 	})
 }

@@ -112,7 +112,15 @@ func (l *Library) Export(ref Ref) ([]byte, error) {
 // Each of more is called with the components that the prefab exports. Its error is
 // a problem at that component, whose cure is that of a [problem.Problem] in it.
 func (l *Library) Check(ref Ref, more ...func(fs.FS, entity.Component) error) problem.List {
-	x := l.export(l.loader.Load(string(ref)))
+	return l.check(l.export(l.loader.Load(string(ref))), more)
+}
+
+// CheckBytes is [Library.Check] with data in place of the file's content.
+func (l *Library) CheckBytes(ref Ref, data []byte, more ...func(fs.FS, entity.Component) error) problem.List {
+	return l.check(l.export(l.loader.LoadBytes(string(ref), data)), more)
+}
+
+func (l *Library) check(x *export, more []func(fs.FS, entity.Component) error) problem.List {
 	x.checkAuthored()
 	x.checkFiles(l.fsys)
 	for _, check := range more {

@@ -113,6 +113,16 @@ func (s *served) ask(command, args string, want ...string) {
 	}
 }
 
+// hear waits for an update that has a text in it.
+func (s *served) hear(text string) {
+	s.t.Helper()
+	for update := []byte{}; !strings.Contains(string(update), text); {
+		var err error
+		_, update, err = s.socket.Read(s.ctx)
+		must(s.t, err)
+	}
+}
+
 func replaceIn(t *testing.T, path, old, new string) {
 	t.Helper()
 	text, err := os.ReadFile(path)
@@ -146,6 +156,15 @@ func TestEditOffersBackTheWorkOfAKilledEditor(t *testing.T) {
 	if text, err := os.ReadFile(level); err != nil || !strings.Contains(string(text), `"Oak"`) {
 		t.Errorf("saved %s, %v", text, err)
 	}
+}
+
+func TestEditOpensAProjectThatLacksAGem(t *testing.T) {
+	t.Parallel()
+	dir, _ := projectWithNoCode(t)
+	replaceIn(t, filepath.Join(dir, "project.json"), "}", `, "gem_names": ["Atom"]}`)
+	s := serve(t, "edit", dir, "--level", "yard")
+	s.hear(`"name":"Yard"`)
+	s.hear(`"where":"project.json:1"`)
 }
 
 func TestTheViewerKeepsItsAddressAcrossAReload(t *testing.T) {
@@ -183,6 +202,8 @@ func TestEditTakesNewCodeAndKeepsUnsavedWork(t *testing.T) {
 	source := filepath.Join(dir, "Gems", "Weather", "rain.go")
 	code, err := os.ReadFile(source)
 	must(t, err)
+	must(t, os.WriteFile(source, append(code, "var puddles int = true\n"...), 0o600))
+	s.hear(`"var puddles int = true"`) // in the excerpt of a problem
 	must(t, os.WriteFile(source, []byte(strings.ReplaceAll(string(code), "Speed", "Puddles")), 0o600))
 	s.printed("Reloaded")
 	s.connect()

@@ -165,7 +165,7 @@ func TestTheOutlinerEditsEntities(t *testing.T) {
 	b.Expect(`!$(".cards").inert && $("#name").value`, "Bot")
 	b.Fill(field("Max"), "5")
 	b.Wait(`$(".overridden")?.textContent.includes("Max")`)
-	b.Click(field("Revert Health › Max"), "")
+	b.Click(field("Revert Bot › Health › Max"), "")
 	b.Expect(valueOf("Max"), "100")
 
 	selectEntity(b, "Fence")

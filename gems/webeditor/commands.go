@@ -22,7 +22,8 @@ const (
 type arguments struct {
 	Entity, Parent, Before     editor.Key
 	Entities                   []editor.Key
-	Name, Type, Override       string
+	Name, Type                 string
+	Overrides                  []string
 	Component, Property, Value string
 	Start                      editor.Start
 	Path                       prefab.Ref
@@ -30,6 +31,7 @@ type arguments struct {
 	Command                    string
 	Each                       []json.RawMessage
 	Create, Discard, Overwrite bool
+	Force                      bool // whatever it breaks in other files
 	gesture
 }
 
@@ -56,7 +58,13 @@ func (s *server) handle(t *tab, r web.Request) (result any, err error) {
 		err = s.open(args.Path, args.Create, args.Discard)
 	case s.doc == nil:
 		err = errors.New("no level is open")
+	case r.Command == "unsaved":
+		result = s.doc.Unsaved()
+	case r.Command == "check":
+		s.problems.level.invalidate()
+		s.problems.project.invalidate()
 	default:
+		s.problems.level.invalidate()
 		change, err = s.command(r, args)
 		result = change.Created
 	}
@@ -78,7 +86,7 @@ func (s *server) command(r web.Request, a arguments) (editor.Change, error) {
 	case "delete":
 		return d.Delete(a.Entities...)
 	case "reparent":
-		return d.Reparent(a.Entities, a.Parent, a.Before)
+		return d.Reparent(a.Entities, a.Parent, s.outline.entityFrom(a.Before))
 	case "move", "rotate", "scale":
 		return drag(d, r.Command, a.Entities, a.gesture)
 	case "copy", "cut":
@@ -102,16 +110,16 @@ func (s *server) command(r web.Request, a arguments) (editor.Change, error) {
 		return d.SetProperty(a.Entity, a.Component, a.Property, json.RawMessage(a.Value))
 	case "place":
 		return place(d, a.Path, a.Parent, a.At)
-	case "makePrefab":
-		return d.MakePrefab(a.Entities, a.Path)
+	case "makePrefab", "detach", "push", "enter", "leave":
+		return s.prefabCommand(r.Command, a)
 	case "revert":
-		return d.Revert(a.Entity, a.Override)
+		return d.Revert(a.Entity, a.Overrides...)
 	case "undo":
-		return d.Undo()
+		return s.travel(d.Undo)
 	case "redo":
-		return d.Redo()
-	case "recover":
-		return s.recover(a.Discard)
+		return s.travel(d.Redo)
+	case "recover", "reload", "saveOuter":
+		return s.fileCommand(r.Command, a)
 	case "save":
 		return editor.Change{}, s.save(a.Overwrite)
 	case "play", "pause", "step", "stop":
@@ -127,14 +135,17 @@ func (s *server) control(command string) error {
 		_, err := s.doc.Play(playSeed)
 		if err != nil {
 			s.world.Logger().Error("the level cannot be played", "error", err)
+			return web.CodedError{Code: "problems", Err: err}
 		}
-		return err
 	case s.play == nil: // it has just ended
 	case command == "stop":
 		s.play.Stop()
 	case command == "step":
 		s.play.SetPaused(true)
 		_ = s.play.Step(playStep) // publish tells of a failure
+		if s.play.Ended() {
+			s.tellOfQuitting()
+		}
 	default:
 		s.play.SetPaused(command == "pause")
 	}

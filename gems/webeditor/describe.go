@@ -2,11 +2,9 @@ package webeditor
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/facet-engine/facet/debugdraw"
@@ -59,7 +57,7 @@ func describeDetails(d *editor.Document, key editor.Key) *web.Details {
 		details.Components = append(details.Components, describeComponent(c))
 	}
 	for _, o := range d.Overrides(key) {
-		details.Overrides = append(details.Overrides, describeOverride(d, key, o))
+		details.Overrides = append(details.Overrides, describeOverride(d, o))
 	}
 	return details
 }
@@ -107,32 +105,3 @@ var decoration = regexp.MustCompile(`^(?:\w+::)*(?:Editor)?([A-Z]\w*)Component$`
 
 // unknownLabel shortens a C++ type's name. The card's JSON has the whole of it.
 func unknownLabel(name string) string { return decoration.ReplaceAllString(name, "$1") }
-
-var bookkeeping = strings.NewReplacer(
-	"EditorPendingCompositionComponent", "Pending components", "EditorDisabledCompositionComponent", "Disabled components",
-	"EditorEntitySortComponent", "Order of children", "TransformComponent", "Transform",
-)
-
-func describeOverride(d *editor.Document, inspected editor.Key, o editor.Override) web.Override {
-	described := web.Override{Key: o.Path}
-	where := []string{"", bookkeeping.Replace(o.Component), o.Property}
-	if o.Entity == inspected {
-		described.Component, described.Property = o.Component, o.Property
-	} else {
-		e, _ := d.Entity(o.Entity)
-		where[0] = cmp.Or(e.Name, string(o.Entity))
-	}
-	if o.Component == "" && o.Entity == inspected {
-		where[0] = o.Path[strings.LastIndex(o.Path, "/")+1:]
-	}
-	described.Text = strings.Join(slices.DeleteFunc(where, func(part string) bool { return part == "" }), " › ")
-	switch {
-	case o.Problem != "":
-		described.Text += ": " + o.Problem
-	case o.Op == "remove":
-		described.Text += " removed"
-	case o.Op == "add" && o.Property == "":
-		described.Text += " added"
-	}
-	return described
-}

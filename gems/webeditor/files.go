@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -17,9 +16,6 @@ import (
 	"github.com/facet-engine/facet/prefab"
 )
 
-// loggedProblems keeps a level that lacks its assets from flooding the log.
-const loggedProblems = 20
-
 // diskState is what is known of the open level's files, which are too slow to
 // read for each edit.
 type diskState struct {
@@ -27,89 +23,61 @@ type diskState struct {
 	stale, recoverable bool
 }
 
-// A session is the note by which the next process goes on where this one was.
-type session struct {
-	Level prefab.Ref
-	Dirty bool
+func (s *server) options() editor.Options { return editor.Options{Dir: s.settings.Folder} }
+
+// documents returns all that are open: the level, and then each prefab entered.
+func (s *server) documents() (all []*editor.Document) {
+	for _, outer := range s.outer {
+		all = append(all, outer.Document)
+	}
+	if s.doc != nil {
+		all = append(all, s.doc)
+	}
+	return all
 }
 
-// resume opens the level of the session's note, or else that of the settings.
-func (s *server) resume() error {
-	last := session{Level: prefab.Ref(s.settings.Level)}
-	if note, err := os.ReadFile(s.settings.Session); err == nil {
-		if err := json.Unmarshal(note, &last); err != nil {
-			return fmt.Errorf("%s: %w", s.settings.Session, err)
-		}
-	}
-	if last.Level == "" {
-		return nil
-	}
-	if err := s.open(last.Level, false, false); err != nil || !last.Dirty || !s.disk.recoverable {
-		return err
-	}
-	if _, err := s.recover(false); err != nil {
-		s.world.Logger().Error("the unsaved work could not be taken back, and stays on offer", "error", err)
-	}
-	return nil
-}
-
-func (s *server) noteSession(status web.Status) {
-	if s.settings.Session == "" {
-		return
-	}
-	note, err := json.Marshal(session{Level: prefab.Ref(status.Level), Dirty: status.Dirty})
-	draft := s.settings.Session + ".new" // so that a kill leaves the old note whole
-	if err == nil {
-		err = os.WriteFile(draft, note, 0o600)
-	}
-	if err == nil {
-		err = os.Rename(draft, s.settings.Session)
-	}
-	if err != nil {
-		s.world.Logger().Warn("a restart will not open this level again", "error", err)
-	}
-}
-
-// open replaces the document. After an error the old one is still open.
+// open replaces all the documents. After an error the old ones are still open.
 func (s *server) open(level prefab.Ref, create, discard bool) error {
-	old := s.doc
-	switch {
-	case old == nil:
-	case s.play != nil:
+	if s.play != nil {
 		return editor.ErrPlaying
-	case old.Dirty() && !discard:
-		return fmt.Errorf("%s has unsaved changes; save or discard them first", old.Ref())
+	}
+	old := s.documents()
+	if i := slices.IndexFunc(old, (*editor.Document).Dirty); i >= 0 && !discard {
+		return unsavedError(old[i])
 	}
 	open := editor.Open
 	if create {
 		open = editor.Create
 	}
-	doc, err := open(app.Of(s.world), level, editor.Options{Dir: s.settings.Folder})
+	doc, err := open(app.Of(s.world), level, s.options())
 	if err != nil {
 		return err
 	}
-	if old != nil && old.Dirty() {
-		_, _ = old.Reload() // to drop the work; if the file has gone, that stays on offer
+	for _, doc := range slices.Backward(old) {
+		doc.Discard()
 	}
-	s.close()
-	s.doc = doc
-	problems := doc.Problems()
-	for _, p := range problems[:min(len(problems), loggedProblems)] {
-		s.world.Logger().Warn(p.Error())
-	}
-	if more := len(problems) - loggedProblems; more > 0 {
-		s.world.Logger().Warn("the level has more problems; facet check lists them all", "more", more)
-	}
-	s.world.Logger().Info("opened", "level", level)
-	s.readDisk()
-	s.showAll(s.tabs...)
+	s.outer = nil
+	s.show(doc)
 	return nil
 }
 
-// close leaves unsaved work in the recovery file.
+func unsavedError(doc *editor.Document) error {
+	return fmt.Errorf("%s has unsaved changes; save or discard them first", doc.Ref())
+}
+
+// show makes a document the one that is edited.
+func (s *server) show(doc *editor.Document) {
+	s.doc, s.unopened = doc, ""
+	s.world.Logger().Info("opened", "level", doc.Ref())
+	s.readDisk()
+	s.problems.level.forget()
+	s.showAll(s.tabs...)
+}
+
+// close leaves unsaved work in the recovery files.
 func (s *server) close() {
-	if s.doc != nil {
-		s.doc.Close()
+	for _, doc := range slices.Backward(s.documents()) {
+		doc.Close()
 	}
 }
 
@@ -125,37 +93,90 @@ func (s *server) save(overwrite bool) error {
 	case err != nil:
 		return err
 	}
+	s.problems.project.invalidate()
 	s.world.Logger().Info("saved", "level", s.doc.Ref())
 	return nil
 }
 
-func (s *server) recover(discard bool) (editor.Change, error) {
-	defer s.readDisk()
-	if discard {
-		return editor.Change{}, s.doc.DiscardRecovery()
+// saveOuter saves the documents around the one that is edited.
+func (s *server) saveOuter() error {
+	for _, outer := range s.outer {
+		if outer.Dirty() {
+			if err := outer.Save(); err != nil {
+				return fmt.Errorf("%w; go back to it first", err)
+			}
+		}
 	}
-	return s.doc.Recover()
+	return nil
+}
+
+// fileCommand carries out a command that may change what is on disk or on offer.
+func (s *server) fileCommand(command string, a arguments) (change editor.Change, err error) {
+	defer s.readDisk()
+	switch {
+	case command == "reload":
+		return s.doc.Reload()
+	case command == "saveOuter":
+		return change, s.saveOuter()
+	case a.Discard:
+		return change, s.doc.DiscardRecovery()
+	default:
+		return s.doc.Recover()
+	}
+}
+
+// travel undoes or redoes a step, which may be one that replaced the whole level.
+func (s *server) travel(step func() (editor.Change, error)) (editor.Change, error) {
+	change, err := step()
+	if change.Replaced {
+		s.readDisk()
+	}
+	return change, err
 }
 
 func (s *server) readDisk() {
 	_, recoverable := s.doc.Recovery()
-	s.disk = diskState{modified: s.modified(), stale: s.doc.ChangedOnDisk(), recoverable: recoverable}
+	s.disk = diskState{modified: s.modified(s.doc.Ref()), stale: s.doc.ChangedOnDisk(), recoverable: recoverable}
+	s.problems.level.invalidate()
 }
 
 // modified returns the zero time for a file that has gone.
-func (s *server) modified() time.Time {
-	info, err := fs.Stat(s.host.Assets, string(s.doc.Ref()))
+func (s *server) modified(ref prefab.Ref) time.Time {
+	info, err := fs.Stat(s.host.Assets, string(ref))
 	if err != nil {
 		return time.Time{}
 	}
 	return info.ModTime()
 }
 
-// checkDisk tells the pages when another program has changed the level.
+// checkDisk follows what other programs have done to the level and its prefabs.
 func (s *server) checkDisk() {
-	if s.doc != nil && !s.modified().Equal(s.disk.modified) {
+	if s.doc == nil {
+		if now := s.modified(s.unopened); s.unopened != "" && !now.Equal(s.disk.modified) {
+			s.disk.modified = now
+			s.problems.level.invalidate()
+			_ = s.open(s.unopened, false, false) // the problems say why not
+			s.publish(editor.Change{})
+		}
+		return
+	}
+	if !s.modified(s.doc.Ref()).Equal(s.disk.modified) {
 		s.readDisk()
 		s.publish(editor.Change{})
+	}
+	s.refresh()
+}
+
+// refresh updates the instances whose prefabs have changed.
+func (s *server) refresh() {
+	change, err := s.doc.Refresh()
+	if err != nil {
+		s.world.Logger().Error("a prefab has changed, but its instances cannot be updated", "error", err)
+	}
+	if len(change.Updated)+len(change.Removed) > 0 {
+		s.problems.level.invalidate()
+		s.problems.project.invalidate()
+		s.publish(change)
 	}
 }
 

@@ -1,6 +1,7 @@
 package webeditor
 
 import (
+	"maps"
 	"reflect"
 	"slices"
 
@@ -14,8 +15,10 @@ import (
 func (s *server) publish(change editor.Change) {
 	var u web.Update
 	if status := s.currentStatus(); !reflect.DeepEqual(status, s.status) {
-		if status.Level != s.status.Level || status.Dirty != s.status.Dirty {
-			s.noteSession(status)
+		if status.Level != s.status.Level || status.Dirty != s.status.Dirty || status.Mode != s.status.Mode || status.OuterDirty != s.status.OuterDirty {
+			if err := s.writeNote(); err != nil {
+				s.world.Logger().Warn("a restart will not open this level again", "error", err)
+			}
 		}
 		s.status, u.Status = status, &status
 	}
@@ -30,14 +33,13 @@ func (s *server) publish(change editor.Change) {
 		s.publishPlay(u.Status)
 		return
 	}
-	for _, key := range change.Removed {
+	old := s.outline
+	s.outline = outlineOf(s.doc)
+	changed, gone := s.outline.since(old)
+	for _, key := range slices.Concat(change.Removed, gone) {
 		u.Removed = append(u.Removed, string(key))
 	}
-	for _, key := range slices.Concat(change.Updated, change.Moved) {
-		if e, ok := s.doc.Entity(key); ok {
-			u.Entities = append(u.Entities, describeEntity(s.doc, e))
-		}
-	}
+	u.Entities = s.outline.rows(s.doc, slices.Concat(change.Updated, change.Moved, changed))
 	for _, t := range s.tabs {
 		if u.Details = s.changedDetails(t); !reflect.ValueOf(u).IsZero() {
 			t.Send(u)
@@ -78,14 +80,29 @@ func (s *server) switchMode() {
 	}
 }
 
+// tellOfQuitting explains an end of play that is neither a failure nor the user's doing.
+func (s *server) tellOfQuitting() {
+	if s.play.Err() != nil {
+		return
+	}
+	const notice = "Play ended, because the game asked to stop."
+	s.world.Logger().Info(notice)
+	for _, t := range s.tabs {
+		t.Send(web.Update{Notice: notice})
+	}
+}
+
 // showAll replaces all that pages have.
 func (s *server) showAll(tabs ...*tab) {
 	u := web.Update{Status: new(s.currentStatus()), Types: describeTypes(s.world.Registry(), s.doc), Reset: true}
 	play := s.play
 	if s.doc != nil && play == nil && len(tabs) > 0 {
+		var keys []editor.Key
 		for _, e := range s.doc.Entities() {
-			u.Entities = append(u.Entities, describeEntity(s.doc, e))
+			keys = append(keys, e.Key)
 		}
+		s.outline = outlineOf(s.doc)
+		u.Entities, u.Surroundings = s.outline.rows(s.doc, slices.AppendSeq(keys, maps.Keys(s.outline.missing))), s.surroundings()
 	}
 	for _, t := range tabs {
 		t.details, t.watcher = nil, nil
@@ -111,6 +128,9 @@ func inLevelOrder(d *editor.Document, played []web.Entity) []web.Entity {
 
 func (s *server) changedDetails(t *tab) *web.Details {
 	details := describeDetails(s.doc, t.inspected)
+	if s.outline.isMissing(t.inspected) {
+		details = &web.Details{ID: string(t.inspected), Components: []web.Component{}}
+	}
 	if details != nil {
 		addPeers(s.doc, details, t.others)
 	}
@@ -122,13 +142,16 @@ func (s *server) changedDetails(t *tab) *web.Details {
 }
 
 func (s *server) currentStatus() web.Status {
-	status := web.Status{Project: s.host.Project, Mode: web.Edit}
+	status := web.Status{Project: s.host.Project, Mode: web.Edit, Unopened: string(s.unopened)}
 	if s.doc == nil {
 		return status
 	}
 	status.Level, status.Dirty = string(s.doc.Ref()), s.doc.Dirty()
 	status.Undo, status.Redo = s.doc.UndoLabel(), s.doc.RedoLabel()
 	status.Recoverable, status.Stale = s.disk.recoverable, s.disk.stale
+	for _, outer := range s.outer {
+		status.Outer, status.OuterDirty = append(status.Outer, string(outer.Ref())), status.OuterDirty || outer.Dirty()
+	}
 	if play := s.doc.Playing(); play != nil && play.Paused() {
 		status.Mode = web.Pause
 	} else if play != nil {

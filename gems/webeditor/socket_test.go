@@ -4,11 +4,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/facet-engine/facet/gems/internal/webtest"
-	"github.com/facet-engine/facet/logbook"
 )
 
 func TestAnEditSendsOnlyWhatItTouched(t *testing.T) {
@@ -74,19 +72,6 @@ func TestBadRequestsAreRefusedAndWriteNothing(t *testing.T) {
 	}
 	if written, err := os.ReadDir(outside); err != nil || len(written) > 0 {
 		t.Errorf("outside the project: %v, %v", written, err)
-	}
-}
-
-func TestManyProblemsDoNotFloodTheLog(t *testing.T) {
-	p := newProject(t)
-	var instances []string
-	for i := range 50 {
-		instances = append(instances, fmt.Sprintf(`"Instance_[%d]": {"Source": "missing%[1]d.prefab"}`, i))
-	}
-	p.write(arenaLevel, `{"Instances": {`+strings.Join(instances, ",")+`}}`)
-	records, _, _ := logbook.Of(p.serve().App.World().Logger()).Since(0)
-	if len(records) != 22 || records[20].Detail != "more=30" {
-		t.Errorf("logged %v", records)
 	}
 }
 

@@ -13,11 +13,13 @@ import (
 	"slices"
 	"time"
 
+	"github.com/facet-engine/facet/app"
 	"github.com/facet-engine/facet/editor"
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/gem"
 	"github.com/facet-engine/facet/gems/internal/web"
 	"github.com/facet-engine/facet/gems/websettings"
+	"github.com/facet-engine/facet/prefab"
 	"github.com/facet-engine/facet/tick"
 )
 
@@ -35,10 +37,15 @@ type server struct {
 	tabs     []*tab
 	status   web.Status // as the pages have it
 
-	doc  *editor.Document // nil until a level is opened
-	disk diskState
-	play *editor.Play // as the pages have it
+	doc      *editor.Document // nil until a level is opened
+	outer    []outerDocument  // around doc, the level first
+	unopened prefab.Ref       // the level to open as soon as its file can be read
+	disk     diskState
+	play     *editor.Play // as the pages have it
+	outline  outline      // likewise
 
+	problems  problems
+	greeting  string // for the first page that joins
 	clipboard *editor.Clipboard
 }
 
@@ -71,7 +78,10 @@ func (s *server) Activate(ctx entity.Context) error {
 	}
 	s.publish(editor.Change{})
 	tick.Every(ctx, "look at the file", time.Second, s.checkDisk)
-	if err := tick.Bus.Connect(ctx, s); err != nil {
+	s.problems.level.invalidate()
+	s.problems.project.invalidate()
+	tick.Every(ctx, "look for problems", problemsInterval, func() { s.checkProblems(ctx) })
+	if err := errors.Join(tick.Bus.Connect(ctx, s), app.RestartBus.Connect(ctx, s.beforeRestart)); err != nil {
 		return err
 	}
 	return web.Serve(ctx, "Editor", s.join)
@@ -91,6 +101,7 @@ func (s *server) OnTick(tick.Time) {
 	}
 	_ = s.play.Tick(playStep) // publish tells of a failure
 	if s.play.Ended() {
+		s.tellOfQuitting()
 		s.publish(editor.Change{})
 	}
 }
@@ -101,6 +112,10 @@ func (s *server) join(ctx context.Context, p *web.Page) (web.Handler, error) {
 	_, err := web.Call(ctx, s.world.Handle(), func(*entity.World) (any, error) {
 		s.tabs = append(s.tabs, t)
 		s.showAll(t)
+		if s.greeting != "" || s.problems.shown != nil {
+			t.Send(web.Update{Notice: s.greeting, Problems: s.problems.shown})
+		}
+		s.greeting = ""
 		return nil, nil
 	})
 	return func(ctx context.Context, r web.Request) (any, error) {

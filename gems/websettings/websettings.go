@@ -25,4 +25,7 @@ type Editor struct {
 	// that starts and finds such a note opens that level in place of Level, and
 	// takes back its unsaved work without asking.
 	Session string
+	// Problems, if set, is a file in which the host keeps a problem.List as JSON, such
+	// as compile errors. The editor lists them with its own.
+	Problems string
 }

@@ -21,3 +21,20 @@ func lock(dir string) (unlock func(), err error) {
 	}
 	return func() { _ = folder.Close() }, nil // nothing was written
 }
+
+// Claim marks an open file as in use, until it is closed or the process ends. On a
+// file system without locks it does nothing.
+func Claim(file *os.File) {
+	for errors.Is(syscall.Flock(int(file.Fd()), syscall.LOCK_EX), syscall.EINTR) { //nolint:revive // it only tries again
+	}
+}
+
+// Claimed reports whether a file is under a [Claim], even one by this process.
+func Claimed(name string) bool {
+	file, err := os.Open(name)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	return errors.Is(syscall.Flock(int(file.Fd()), syscall.LOCK_SH|syscall.LOCK_NB), syscall.EWOULDBLOCK)
+}

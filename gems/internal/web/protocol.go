@@ -15,6 +15,9 @@ type Update struct {
 	Details *Details         `json:"details,omitempty"`
 	Log     []logbook.Record `json:"log,omitempty"`
 	Frame   *uint64          `json:"frame,omitempty"`
+	// Surroundings, sent with Reset, is what stands around a prefab that is edited in place.
+	Surroundings []Figure  `json:"surroundings,omitempty"`
+	Problems     *Problems `json:"problems,omitempty"`
 	// Notice is a failure that no request caused.
 	Notice string `json:"notice,omitempty"`
 }
@@ -45,6 +48,12 @@ type Status struct {
 	Recoverable bool `json:"recoverable,omitempty"`
 	// Stale says that the file has changed on disk.
 	Stale bool `json:"stale,omitempty"`
+	// Outer lists the files around a prefab that is edited in place, the level first.
+	// OuterDirty says that one of them has unsaved changes.
+	Outer      []string `json:"outer,omitempty"`
+	OuterDirty bool     `json:"outerDirty,omitempty"`
+	// Unopened is the level that could not be opened, if none is open for that reason.
+	Unopened string `json:"unopened,omitempty"`
 }
 
 // An Entity is what the outliner and the viewport need of one.
@@ -59,6 +68,7 @@ type Entity struct {
 	// Prefab is set on the root of an instance, and Member on its other entities.
 	Prefab  string `json:"prefab,omitempty"`
 	Member  bool   `json:"member,omitempty"`
+	Missing bool   `json:"missing,omitempty"` // it is no entity, but an instance whose Prefab cannot be loaded
 	Pending bool   `json:"pending,omitempty"` // a component is pending, or has problems
 	Start   string `json:"start,omitempty"`   // "inactive" or "editor-only"
 }
@@ -116,9 +126,14 @@ type Obstacle struct {
 // An Override is one way in which an instance differs from its prefab.
 type Override struct {
 	Key       string `json:"key"`
-	Text      string `json:"text"`
+	Text      string `json:"text"` // the entity, the component and the property, as they are shown
+	Old       string `json:"old,omitempty"`
+	New       string `json:"new,omitempty"`
+	Entity    string `json:"entity,omitempty"`
 	Component string `json:"component,omitempty"` // its key
 	Property  string `json:"property,omitempty"`
+	Local     bool   `json:"local,omitempty"` // it cannot be pushed
+	Problem   string `json:"problem,omitempty"`
 }
 
 // A ComponentType is what the inspector and the Add Component menu need of one.

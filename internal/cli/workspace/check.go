@@ -29,8 +29,7 @@ import (
 func (w *Workspace) Check(ctx context.Context, builtIn *entity.Registry) (problems problem.List, prefabs int, err error) {
 	var unresolved problem.List
 	w.Gems, unresolved = w.Project.Resolve()
-	c, names, problems := w.checkContent()
-	problems = slices.Concat(unresolved, w.Project.CheckO3DE(), w.checkImports(), w.checkLevelFolders(), problems)
+	c, names, problems := w.checkSetup(unresolved)
 
 	var found problem.List
 	if w.hasCode() {
@@ -52,6 +51,13 @@ func (w *Workspace) Check(ctx context.Context, builtIn *entity.Registry) (proble
 		}
 	}
 	return problems, len(names), err
+}
+
+// checkSetup adds to the problems of resolving the Gems all others that need no
+// component types, and lists the prefabs.
+func (w *Workspace) checkSetup(unresolved problem.List) (c content, prefabs []string, problems problem.List) {
+	c, prefabs, problems = w.checkContent()
+	return c, prefabs, slices.Concat(unresolved, w.Project.CheckO3DE(), w.checkImports(), w.checkLevelFolders(), problems)
 }
 
 // isBrokenManifest reports whether a problem of resolving is a mistake in a file,

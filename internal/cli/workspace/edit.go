@@ -17,6 +17,7 @@ import (
 	"github.com/facet-engine/facet/internal/cli/build"
 	"github.com/facet-engine/facet/internal/host/plan"
 	"github.com/facet-engine/facet/prefab"
+	"github.com/facet-engine/facet/problem"
 )
 
 var (
@@ -36,7 +37,8 @@ var (
 // it, and an editor opens the same level, with its unsaved work.
 type Page struct {
 	address, token string
-	session        string // the file of [websettings.Editor.Session]
+	session        string       // the file of [websettings.Editor.Session]
+	setup          problem.List // of the project, as of the latest editor that was built
 }
 
 // NewPage chooses a token and, where the address has the port 0, a free port.
@@ -82,6 +84,7 @@ func (p *Page) gameRole(kind gem.Kind) role {
 // Edit runs the editor at the request's page and, if the project has code,
 // restarts it with each change to that.
 func (j Job) Edit(ctx context.Context, r Request) error {
+	j.Options.SkipMissingGems = true
 	// These mistakes end the command, where a mistake in the code waits to be corrected.
 	w, err := Open(ctx, j.Dir, j.Options, io.Discard)
 	if err != nil {
@@ -95,6 +98,9 @@ func (j Job) Edit(ctx context.Context, r Request) error {
 		return err
 	}
 	j.Editing = true
+	j.Failed = func(failure error) {
+		_ = r.Page.noteProblems(w.Project.Dir, failure) // the terminal has it in any case
+	}
 	j.Prepare = func(ctx context.Context, w *Workspace) (*Run, error) {
 		r.Kind, r.Monolithic = gem.Editor, w.RebuildsFasterLinked()
 		return w.Prepare(ctx, r)
@@ -109,12 +115,19 @@ func (w *Workspace) prepareEditor(ctx context.Context, r Request, c content, lev
 	if r.Page == nil {
 		return nil, errors.New("the editor needs a page")
 	}
-	err := c.settings.Set(websettings.EditorPointer, websettings.Editor{Folder: w.Project.Dir, Level: string(level), Session: r.Page.session})
+	err := c.settings.Set(websettings.EditorPointer, websettings.Editor{
+		Folder: w.Project.Dir, Level: string(level), Session: r.Page.session, Problems: r.Page.problemsFile(),
+	})
 	if err != nil {
 		return nil, err
 	}
 	programs, err := w.programs(ctx, r.Monolithic, editorRole)
 	if err != nil {
+		return nil, err
+	}
+	_, unresolved := w.Project.Resolve()
+	_, _, r.Page.setup = w.checkSetup(unresolved)
+	if err := r.Page.noteProblems(w.Project.Dir, nil); err != nil {
 		return nil, err
 	}
 	return w.stageWithPage(programs[0], r, c, "") // the level is opened, not spawned

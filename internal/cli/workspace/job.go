@@ -25,6 +25,8 @@ type Job struct {
 	Log     io.Writer
 	// Editing has Watch restart for code alone, and with no snapshot.
 	Editing bool
+	// Failed, if set, hears from Watch why a new version is not running.
+	Failed func(error)
 	// Kind is the application whose settings and assets Watch follows.
 	Kind gem.Kind
 	// Save is the file of --save, and Reads holds the other files that flags name.
@@ -59,6 +61,9 @@ func (j Job) Watch(ctx context.Context) error {
 	defer stop()
 	shutdown.WhenOutputCloses(stop)
 	s := watch.Supervisor{Build: j.build, Matters: watch.IsCodeOrData, Save: j.Save, Log: j.Log, Report: func(err error) {
+		if j.Failed != nil {
+			j.Failed(err)
+		}
 		if _, printed := errors.AsType[ExitCode](err); !printed {
 			launcher.Report(j.Log, err, false)
 		}

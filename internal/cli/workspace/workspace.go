@@ -21,6 +21,8 @@ type Options struct {
 	GemDirs []string
 	// Engine, if set, takes the place of the embedded source of Facet.
 	Engine build.Engine
+	// SkipMissingGems goes on without the Gems that cannot be had, with a warning.
+	SkipMissingGems bool
 }
 
 // Find opens the project in dir and finds the Gems that it could use.
@@ -79,6 +81,11 @@ func Open(ctx context.Context, dir string, o Options, log io.Writer) (*Workspace
 		return nil, err
 	}
 	gems, problems := p.Resolve()
+	for _, found := range problems {
+		if o.SkipMissingGems && (found.Code == project.MissingGem || found.Code == project.GemVersion || found.Code == project.IncompatibleEngine) {
+			found.Severity = max(found.Severity, problem.Warning)
+		}
+	}
 	for _, g := range gems {
 		if !g.BuiltIn && !build.IsWhole(g.Dir) {
 			problems = append(problems, &problem.Problem{

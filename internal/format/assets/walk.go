@@ -3,6 +3,7 @@ package assets
 import (
 	"errors"
 	"io/fs"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -67,15 +68,9 @@ func (w *walker) walk(in folder, dir string) {
 			Message: "this folder is skipped: " + err.Error(), Cure: "check its permissions, or exclude it",
 		})
 	}
-	has := func(name string) bool {
-		return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == name })
-	}
-	if dir != "." && has("CMakeCache.txt") {
+	skipped, all := skippedAmong(dir, entries)
+	if all {
 		return
-	}
-	skipped := []string{".git", ".facet"}
-	if has("project.json") {
-		skipped = append(skipped, "user", "build", "cache")
 	}
 	for _, entry := range entries {
 		name, mode := path.Join(dir, entry.Name()), entry.Type()
@@ -96,6 +91,33 @@ func (w *walker) walk(in folder, dir string) {
 			w.names[key] = true
 		}
 	}
+}
+
+// skippedAmong returns the names, in lower case, that hold no assets in a folder
+// with these entries. All says that none does.
+func skippedAmong(dir string, entries []fs.DirEntry) (names []string, all bool) {
+	has := func(name string) bool {
+		return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == name })
+	}
+	names = []string{".git", ".facet"}
+	if has("project.json") {
+		names = append(names, "user", "build", "cache")
+	}
+	return names, dir != "." && has("CMakeCache.txt")
+}
+
+// Hides reports whether [FS.Files] would leave out a file with a name in the scan
+// folder dir. The file need not exist.
+func (f *FS) Hides(dir, name string) bool {
+	w, files, at := walker{excludes: f.excludes}, os.DirFS(dir), "."
+	for step := range strings.SplitSeq(name, "/") {
+		entries, _ := fs.ReadDir(files, at) // a new folder has none
+		if skipped, all := skippedAmong(at, entries); all || slices.Contains(skipped, strings.ToLower(step)) {
+			return true
+		}
+		at = path.Join(at, step)
+	}
+	return w.hides(name)
 }
 
 func (w *walker) hides(name string) bool {

@@ -50,6 +50,17 @@ func (e *SourceError) Error() string { return fmt.Sprintf("source %q cannot be l
 
 func (e *SourceError) Unwrap() error { return e.Err }
 
+// An EntityError is the cause of a problem with one entity. It tells which of the
+// placements of a prefab has the problem, as a position cannot.
+type EntityError struct {
+	Path string
+	Err  error // may be nil
+}
+
+func (e *EntityError) Error() string { return fmt.Sprintf("entity %q has a problem", e.Path) }
+
+func (e *EntityError) Unwrap() error { return e.Err }
+
 // An UnknownTypeError is the cause of an [UnknownType] problem.
 type UnknownTypeError struct {
 	Name    string

@@ -123,16 +123,28 @@ func (s *supervisor) serve(ctx context.Context, l *launch) (toSave bool, err err
 			}
 			return toSave, err
 		}
-		if request.Snapshot != "" {
-			if err := l.saveForReload(request.Snapshot); err != nil {
-				s.link.Send(handover.Message{Kind: handover.Refused, Reason: err.Error()})
-				continue
-			}
+		if err := l.prepareRestart(request.Snapshot); err != nil {
+			s.link.Send(handover.Message{Kind: handover.Refused, Reason: err.Error()})
+			continue
 		}
 		s.mute()
 		s.tell(handover.Saved)
 		return false, nil
 	}
+}
+
+// prepareRestart asks the application, and saves a snapshot unless there is no file for one.
+func (l *launch) prepareRestart(file string) (err error) {
+	w := l.app.World()
+	failure := w.Do(func() {
+		for prepare := range app.RestartBus.All(w) {
+			err = errors.Join(err, prepare())
+		}
+	})
+	if err = errors.Join(err, failure); err != nil || file == "" {
+		return err
+	}
+	return l.saveForReload(file)
 }
 
 func (s *supervisor) tickUntilAsked(ctx context.Context, tick func(context.Context) error) (handover.Message, error) {

@@ -1,11 +1,12 @@
 // Everything that a button, a menu or a shortcut can do.
 
-import { attempt, attemptEach } from "./connection.js";
-import { ask, askText } from "./dialogs.js";
+import { attempt, attemptEach, request } from "./connection.js";
+import { ask, toast } from "./dialogs.js";
 import { byId, h } from "./dom.js";
 import { createLevel, fileChoices, open, save } from "./files.js";
 import { iconButton } from "./icons.js";
 import { choose } from "./menu.js";
+import { canDetach, canEnter, canLeave, detach, enter, leave, makePrefab } from "./prefabs.js";
 import { canOpen, current, editing, emit, inTreeOrder, on, playing, select, setTools, state } from "./store.js";
 import { commitTyping } from "./textfield.js";
 
@@ -56,11 +57,6 @@ async function placePrefab() {
   if (path) await make("place", { path });
 }
 
-async function makePrefab() {
-  const path = await askText("Make a prefab", "File in the project", `Prefabs/${current()?.name}.prefab`, "Make");
-  if (path) await make("makePrefab", { ...selected(), path });
-}
-
 async function addComponent() {
   const { entities } = selected();
   const choices = [...state.types.values()]
@@ -79,11 +75,14 @@ function paste() {
 }
 
 function selectAll() {
-  select([...state.entities.values()].filter((entity) => entity.parent && !entity.member).map((entity) => entity.id));
+  select([...state.entities.values()].filter((entity) => entity.parent && !entity.member && !entity.missing).map((entity) => entity.id));
 }
 
 async function play() {
-  await attempt("play");
+  await request("play").catch((error) => {
+    toast(error.message);
+    if (error.code === "problems") emit("showProblems");
+  });
   byId("viewport").focus();
 }
 
@@ -105,7 +104,10 @@ export const actions = {
   create: { label: "New entity", keys: ["N"], enabled: editing, run: () => create("") },
   createChild: { label: "New child", keys: ["Shift+N"], enabled: hasSelection, run: () => create(current()?.id ?? "") },
   place: { label: "Place prefab", keys: ["P"], enabled: editing, run: placePrefab },
-  makePrefab: { label: "Make prefab", enabled: hasSelection, run: makePrefab },
+  makePrefab: { label: "Make prefab", enabled: hasSelection, run: () => makePrefab(selected().entities) },
+  enter: { label: "Edit prefab", keys: ["O"], enabled: canEnter, run: enter },
+  leave: { label: "Leave prefab", keys: ["Shift+O"], enabled: canLeave, run: leave },
+  detach: { label: "Detach instance", enabled: canDetach, run: () => detach(selected().entities) },
   addComponent: { label: "Add component", keys: ["Shift+A"], enabled: hasSelection, run: addComponent },
   rename: { label: "Rename", keys: ["F2"], enabled: hasSelection, run: () => emit("rename") },
   duplicate: { label: "Duplicate", keys: ["Ctrl+D"], enabled: hasSelection, run: () => make("duplicate", selected()) },
@@ -151,7 +153,7 @@ export function actionButton(action, iconName) {
 export async function entityMenu(at) {
   const { create: root, createChild, place, rename, duplicate, makePrefab: prefab, frame, delete: remove } = actions;
   /** @type {Action[]} */
-  const offered = [root, createChild, place, rename, actions.cut, actions.copy, actions.paste, duplicate, prefab, frame, remove];
+  const offered = [root, createChild, place, rename, actions.cut, actions.copy, actions.paste, duplicate, prefab, actions.enter, actions.detach, frame, remove];
   const choices = offered.filter((a) => a.enabled()).map((value) => ({ label: value.label, hint: value.keys?.[0], value }));
   (await choose(choices, { at }))?.run();
 }

@@ -34,6 +34,22 @@ export function ask(title, body, answers) {
 }
 
 /**
+ * Makes a list for a question, with each run of equal lines as one.
+ * @param {string[]} lines
+ */
+export function listOf(lines) {
+  const shownAtMost = 100;
+  /** @type {{text: string, count: number}[]} */
+  const runs = [];
+  for (const text of lines) {
+    if (runs.at(-1)?.text === text) runs[runs.length - 1].count++;
+    else runs.push({ text, count: 1 });
+  }
+  return h("ul", {}, ...runs.slice(0, shownAtMost).map(({ text, count }) => h("li", {}, count > 1 ? `${text} (${count} times)` : text)),
+    runs.length > shownAtMost && h("li", {}, `and ${runs.length - shownAtMost} more`));
+}
+
+/**
  * Asks for a line of text.
  * @param {string} title
  * @param {string} label

@@ -1,7 +1,8 @@
-// The panel under the viewport: the log, and what the engine has loaded.
+// The panel under the viewport: the log, the problems, and what the engine has loaded.
 
-import { background } from "./connection.js";
+import { attempt, background } from "./connection.js";
 import { fill, h } from "./dom.js";
+import { problemsPanel } from "./problems.js";
 import { on, state } from "./store.js";
 
 /** @import { Engine, LogRecord } from "./protocol.js" */
@@ -13,12 +14,12 @@ const pollMilliseconds = 1000;
 export function mountDock(panel) {
   const log = h("div", { id: "log", role: "log", tabindex: 0, "aria-label": "Log" });
   const engine = h("div", { id: "engine", tabindex: 0, "aria-label": "Engine", hidden: true });
-  const problems = h("span", { class: "badge" });
-  const countProblems = () => (problems.textContent = String(log.querySelectorAll(".warn, .error").length || ""));
+  const warnings = h("span", { class: "badge" });
+  const countWarnings = () => (warnings.textContent = String(log.querySelectorAll(".warn, .error").length || ""));
   const clear = h("button", { class: "plain" }, "Clear");
   clear.addEventListener("click", () => {
     fill(log);
-    countProblems();
+    countWarnings();
   });
 
   let lastEngine = "";
@@ -31,26 +32,37 @@ export function mountDock(panel) {
   };
   setInterval(poll, pollMilliseconds);
 
-  const pages = [log, engine];
-  const tabs = pages.map((page) => h("button", {
-    role: "tab", "aria-controls": page.id, "aria-selected": String(page === log),
-    onclick: () => {
-      pages.forEach((other, i) => {
-        other.hidden = other !== page;
-        tabs[i].ariaSelected = String(other === page);
-      });
-      clear.hidden = log.hidden;
-      poll();
-    },
-  }, ...(page === log ? ["Log", problems] : ["Gems and buses"])));
-  fill(panel, h("header", {}, h("div", { role: "tablist" }, ...tabs), clear), ...pages);
+  const problems = problemsPanel();
+  const recheck = h("button", { class: "plain", hidden: true, onclick: () => attempt("check") }, "Check again");
+  const pages = [
+    { page: log, title: ["Log", warnings] },
+    { page: problems.panel, title: ["Problems", problems.badge] },
+    { page: engine, title: ["Gems and buses"] },
+  ].map(({ page, title }) => ({ page, tab: h("button", { role: "tab", "aria-controls": page.id, onclick: () => show(page) }, ...title) }));
+  const show = (/** @type {HTMLElement} */ chosen) => {
+    for (const { page, tab } of pages) {
+      page.hidden = page !== chosen;
+      tab.ariaSelected = String(page === chosen);
+    }
+    clear.hidden = log.hidden;
+    recheck.hidden = problems.panel.hidden;
+    poll();
+  };
+  show(log);
+  fill(panel, h("header", {}, h("div", { role: "tablist" }, ...pages.map(({ tab }) => tab)), h("div", {}, clear, recheck)), ...pages.map(({ page }) => page));
+
+  on("showProblems", () => show(problems.panel));
+  on("status", () => {
+    pages[1].tab.hidden = state.status.mode === "view";
+    if (state.status.unopened) show(problems.panel);
+  });
 
   on("log", (records) => {
     const following = log.scrollHeight - log.scrollTop - log.clientHeight < 24;
     log.append(...records.map(logLine));
     while (log.childElementCount > keptRecords) log.firstElementChild?.remove();
     if (following) log.scrollTop = log.scrollHeight;
-    countProblems();
+    countWarnings();
   });
 }
 

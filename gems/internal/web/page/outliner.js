@@ -67,7 +67,7 @@ function render() {
     const entity = /** @type {Entity} */ (state.entities.get(id));
     // A row keeps its element, because replacing it would break a click or a drag under way.
     const row = shown.get(id) ?? { element: content.appendChild(h("div", { role: "treeitem", id: `row-${id}`, "data-id": id })), look: "" };
-    const look = JSON.stringify([entity.name, entity.prefab, entity.member, entity.pending, entity.start, depth, rows.isOpen(id)]);
+    const look = JSON.stringify([entity.name, entity.prefab, entity.member, entity.missing, entity.pending, entity.start, depth, rows.isOpen(id)]);
     if (row.look !== look) draw(row.element, entity, depth);
     row.look = look;
     row.element.style.top = `${(first + i) * rowHeight}px`;
@@ -91,6 +91,7 @@ function draw(row, entity, depth) {
   const open = rows.isOpen(entity.id);
   const isLevel = !entity.parent && editing();
   row.classList.toggle("instance", Boolean(entity.prefab || entity.member));
+  row.classList.toggle("missing", Boolean(entity.missing));
   row.classList.toggle("dormant", Boolean(entity.start));
   row.style.setProperty("--depth", String(Math.min(depth, 12)));
   row.ariaLevel = String(depth + 1);
@@ -99,6 +100,7 @@ function draw(row, entity, depth) {
     h("span", { class: "twisty" }, open !== undefined && icon("chevron")),
     icon(isLevel ? "level" : entity.prefab ? "prefab" : "entity"),
     h("span", { class: "name" }, entity.name),
+    !!entity.missing && h("small", { title: `${entity.prefab} is missing, or cannot be read` }, "missing"),
     !!entity.start && h("small", {}, entity.start),
     !!entity.pending && h("span", { class: "pending", title: "A component is pending, or has a problem" }, icon("warning")));
 }

@@ -25,6 +25,7 @@
  * @property {Figure[]} [figures]
  * @property {string} [prefab]
  * @property {boolean} [member]
+ * @property {boolean} [missing]
  * @property {boolean} [pending]
  * @property {string} [start]
  */
@@ -67,7 +68,33 @@
  * @property {{key: string, state: Component["state"], values?: Record<string, string>}[]} [peers]
  */
 
-/** @typedef {{key: string, text: string, component?: string, property?: string}} Override */
+/**
+ * @typedef {object} Override
+ * @property {string} key
+ * @property {string} text
+ * @property {string} [old]
+ * @property {string} [new]
+ * @property {string} [entity]
+ * @property {string} [component]
+ * @property {string} [property]
+ * @property {boolean} [local]
+ * @property {string} [problem]
+ */
+
+/**
+ * @typedef {object} Problem
+ * @property {string} severity
+ * @property {string} text
+ * @property {string} [cure]
+ * @property {string} [where]
+ * @property {string} [level]
+ * @property {string} [entity]
+ * @property {string} [component]
+ * @property {number} [line]
+ * @property {{first: number, lines: string[]}} [excerpt]
+ */
+
+/** @typedef {{rows: Problem[], more?: number, errors: number, warnings: number}} Problems */
 /** @typedef {{id: string, components: Component[], others?: string[], unshared?: boolean, overrides?: Override[]}} Details */
 
 /**
@@ -81,6 +108,9 @@
  * @property {string} [redo]
  * @property {boolean} [recoverable]
  * @property {boolean} [stale]
+ * @property {string[]} [outer]
+ * @property {boolean} [outerDirty]
+ * @property {string} [unopened]
  */
 
 /** @typedef {{time: string, level: string, text: string, detail?: string}} LogRecord */
@@ -102,6 +132,8 @@
  * @property {Details} [details]
  * @property {LogRecord[]} [log]
  * @property {number} [frame]
+ * @property {Figure[]} [surroundings]
+ * @property {Problems} [problems]
  * @property {string} [notice]
  */
 

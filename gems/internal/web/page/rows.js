@@ -29,13 +29,14 @@ export class Rows {
   }
 
   /**
-   * Prefab instances start closed, and the rest open.
+   * Prefab instances start closed, unless they are missing, and the rest open.
    * @param {string} id
    * @returns {boolean | undefined} undefined for a row with nothing under it
    */
   isOpen(id) {
     if (this.#query || !state.children.has(id)) return undefined;
-    return this.#open.get(id) ?? !state.entities.get(id)?.prefab;
+    const entity = state.entities.get(id);
+    return this.#open.get(id) ?? (!entity?.prefab || Boolean(entity.missing));
   }
 
   /**

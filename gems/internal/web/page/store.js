@@ -1,6 +1,6 @@
 // The page's copy of what the server holds, and the selection.
 
-/** @import { ComponentType, Details, Entity, LogRecord, Status, Update } from "./protocol.js" */
+/** @import { ComponentType, Details, Entity, Figure, LogRecord, Problems, Status, Update } from "./protocol.js" */
 
 /**
  * @typedef {object} Events
@@ -12,6 +12,8 @@
  * @property {LogRecord[]} log
  * @property {number} frame
  * @property {string} notice
+ * @property {Problems} problems
+ * @property {undefined} showProblems
  * @property {undefined} rename the user wants to rename the selection
  * @property {undefined} focus the user wants the selection in view
  * @property {string} place the user wants this prefab in the middle of the view
@@ -52,6 +54,8 @@ export const state = {
   selection: new Set(),
   /** @type {Details | undefined} */
   details: undefined,
+  /** @type {Figure[]} what stands around a prefab that is edited in place */
+  surroundings: [],
   /** The viewport's settings. */
   tools: {
     tool: /** @type {"move" | "rotate" | "scale"} */ ("move"),
@@ -155,6 +159,7 @@ export function apply(update) {
   const wasPlaying = playing();
   if (update.types) state.types = new Map(update.types.map((type) => [type.uuid, type]));
   if (update.status) state.status = update.status;
+  if (update.reset) state.surroundings = update.surroundings ?? [];
   if (update.reset || update.entities || update.removed) applyEntities(update);
 
   if (playing() && !wasPlaying) editSelection = [...state.selection];
@@ -168,6 +173,7 @@ export function apply(update) {
   }
   if (update.log) emit("log", update.log);
   if (update.frame !== undefined) emit("frame", update.frame);
+  if (update.problems) emit("problems", update.problems);
   if (update.notice) emit("notice", update.notice);
 }
 

@@ -3,7 +3,7 @@
 import { actionButton, actions } from "./actions.js";
 import { attempt } from "./connection.js";
 import { fill, h } from "./dom.js";
-import { settleConflict } from "./files.js";
+import { askToRecover, settleConflict } from "./files.js";
 import { icon } from "./icons.js";
 import { on, state } from "./store.js";
 
@@ -28,12 +28,13 @@ export function mountToolbar(bar) {
   on("status", watchChosenWorld);
   const unsaved = h("span", { id: "unsaved", hidden: true }, "Unsaved");
   const stale = h("button", { id: "stale", hidden: true, onclick: settleConflict }, icon("warning"), "Changed on disk");
+  const recover = h("button", { id: "recover", hidden: true, onclick: askToRecover }, icon("undo"), "Earlier work");
   const frame = h("span", { id: "frame" });
   const mode = h("span", { id: "mode", role: "status" }, "Connecting");
   const undo = actionButton(actions.undo, "undo");
   const redo = actionButton(actions.redo, "redo");
   fill(bar,
-    h("div", {}, h("img", { src: "logo.svg", alt: "Facet" }), project, level, worlds, unsaved, stale),
+    h("div", {}, h("img", { src: "logo.svg", alt: "Facet" }), project, level, worlds, unsaved, stale, recover),
     h("div", { class: "transport authoring" },
       actionButton(actions.play, "play"), actionButton(actions.pause, "pause"),
       actionButton(actions.step, "step"), actionButton(actions.stop, "stop")),
@@ -49,11 +50,13 @@ export function mountToolbar(bar) {
     document.body.dataset.mode = status.mode;
     document.body.classList.toggle("offline", !connected);
     project.textContent = status.project;
-    level.textContent = status.level;
+    level.textContent = status.level || (status.unopened ? `${status.unopened} cannot be opened` : "");
     worlds.hidden = (status.worlds ?? []).length < 2;
     level.hidden = !worlds.hidden;
     fill(worlds, ...(status.worlds ?? []).map((name) => h("option", { selected: name === status.level }, name)));
-    unsaved.hidden = !status.dirty;
+    unsaved.hidden = !status.dirty && !status.outerDirty;
+    unsaved.textContent = status.dirty ? "Unsaved" : "Level unsaved";
+    recover.hidden = !status.recoverable || status.mode !== "edit";
     stale.hidden = !status.stale;
     frame.hidden = status.mode === "edit";
     mode.textContent = connected ? modeNames[status.mode] : "Reconnecting";

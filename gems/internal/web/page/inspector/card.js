@@ -66,7 +66,7 @@ export function componentCard(entities, first) {
     }
     for (const row of rows) {
       row.show(all.map((each) => each.values?.[row.name] ?? component.values?.[row.name] ?? ""));
-      row.element.classList.toggle("overridden", Boolean(details.overrides?.some((o) => o.component === component.key && o.property === row.name)));
+      row.element.classList.toggle("overridden", Boolean(details.overrides?.some((o) => o.entity === details.id && o.component === component.key && o.property === row.name)));
     }
   }
   return { element, show };

@@ -8,6 +8,12 @@ import { dropDown } from "./scalars.js";
 
 const startStatuses = [["active", "Active"], ["inactive", "Inactive"], ["editor-only", "Editor only"]];
 
+/** @param {import("../protocol.js").Entity} entity */
+function originOf({ prefab, member, missing }) {
+  if (missing) return `Instance of ${prefab}, which is missing or cannot be read. It is saved as it is, and appears once that prefab is back.`;
+  return prefab ? `Instance of ${prefab}` : member ? "Part of a prefab instance" : "";
+}
+
 export function inspectorHeading() {
   /** @type {string[]} the entities shown, which the selection may have left by the time that a field commits */
   let shown = [];
@@ -44,10 +50,10 @@ export function inspectorHeading() {
     if (entities.length === 0) return;
     const [first] = entities;
     name.show(entities.map((entity) => entity.name));
-    name.input.readOnly = !editing();
+    name.input.readOnly = !editing() || Boolean(first.missing);
     start.show(entities.map((entity) => entity.start ?? "active"));
-    start.element.hidden = state.status.mode !== "edit";
-    origin.textContent = entities.length > 1 ? "" : first.prefab ? `Instance of ${first.prefab}` : first.member ? "Part of a prefab instance" : "";
+    start.element.hidden = state.status.mode !== "edit" || Boolean(first.missing);
+    origin.textContent = entities.length > 1 ? "" : originOf(first);
   }
 
   return { element: h("div", { class: "heading" }, name.input, start.element, origin), show };

@@ -1,15 +1,16 @@
 // Shows the selected entities.
 
 import { actions, entityMenu } from "../actions.js";
-import { attempt, background } from "../connection.js";
+import { background } from "../connection.js";
 import { fill, h } from "../dom.js";
 import { icon, iconButton } from "../icons.js";
 import { editing, on, state } from "../store.js";
 import { commitTyping } from "../textfield.js";
 import { componentCard } from "./card.js";
 import { inspectorHeading } from "./heading.js";
+import { overrideList } from "./overrides.js";
 
-/** @import { Details, Override } from "../protocol.js" */
+/** @import { Details } from "../protocol.js" */
 
 const heading = inspectorHeading();
 const components = h("div");
@@ -52,7 +53,7 @@ function render() {
   const { details, selection } = state;
   nothing.hidden = ids.length > 0;
   heading.element.hidden = cards.hidden = ids.length === 0;
-  add.hidden = ids.length === 0 || state.status.mode !== "edit";
+  add.hidden = ids.length === 0 || ids.some((id) => state.entities.get(id)?.missing) || state.status.mode !== "edit";
   count.textContent = selection.size < 2 ? "" : `${ids.length < selection.size ? "last of " : ""}${selection.size.toLocaleString("en")} selected`;
   heading.show(ids);
   // The last cards stay until the next ones come, so that the panel does not flicker.
@@ -86,15 +87,4 @@ function showCards(ids, details) {
   if (shownOverrides === JSON.stringify([details.id, listed])) return;
   shownOverrides = JSON.stringify([details.id, listed]);
   fill(overrideBox, listed && overrideList(details.id, listed));
-}
-
-/**
- * @param {string} entity
- * @param {Override[]} overrides
- */
-function overrideList(entity, overrides) {
-  return h("details", { class: "card overrides", open: true },
-    h("summary", {}, icon("chevron"), h("h3", {}, "Overrides"), h("small", {}, String(overrides.length))),
-    ...overrides.map(({ key, text }) => h("div", { class: "override" },
-      h("span", { title: text }, text), iconButton("undo", `Revert ${text}`, () => attempt("revert", { entity, override: key })))));
 }

@@ -19,10 +19,19 @@ const tolerance = 8;
  * @param {Entity} entity
  * @returns {Figure[]}
  */
-export function figuresOf({ figures = [], position, parent = "" }) {
+export function figuresOf({ figures = [], position, parent = "", missing }) {
+  if (missing) return [];
   const isPart = state.status.mode !== "edit" && state.entities.get(parent)?.figures?.some(isSolid);
   const isLevel = state.status.mode === "edit" && !parent && state.children.get("")?.size === 1;
   return isPart || isLevel || figures.some(isSolid) ? figures : [...figures, { kind: "marker", position, color: markerColor }];
+}
+
+/**
+ * Returns what stands around a prefab that is edited in place, in a grey that sets it back.
+ * @returns {Figure[]}
+ */
+export function surroundings() {
+  return state.surroundings.filter(({ kind }) => kind !== "label").map((figure) => ({ ...figure, color: [0.3, 0.33, 0.4, Math.min(figure.color[3], 0.5)] }));
 }
 
 /**
@@ -86,7 +95,7 @@ export function isEnclosed(entity, camera, box) {
   const corners = figuresOf(entity).filter((figure) => isSolid(figure) || figure.kind === "marker")
     .flatMap(({ position, rotation = noRotation, size = [0, 0, 0] }) => sides.flatMap((x) => sides.flatMap((y) => sides.map((z) =>
       camera.project(add(position, rotate(rotation, [x * size[0], y * size[1], z * size[2]])))))));
-  return corners.every((at) => at && at.x >= box.left && at.x <= box.right && at.y >= box.top && at.y <= box.bottom);
+  return corners.length > 0 && corners.every((at) => at && at.x >= box.left && at.x <= box.right && at.y >= box.top && at.y <= box.bottom);
 }
 
 /**

@@ -3,7 +3,7 @@
 import { h, oncePerFrame } from "../dom.js";
 import { current, editing, on, state, subtrees } from "../store.js";
 import { Camera } from "./camera.js";
-import { boundsOf, figuresOf, withoutStrays } from "./figures.js";
+import { boundsOf, figuresOf, surroundings, withoutStrays } from "./figures.js";
 import { gizmoFrame } from "./gizmo.js";
 import { add, compose, noRotation, rotate, scale, sub } from "./math.js";
 import { moveHandles } from "./move.js";
@@ -55,6 +55,7 @@ export class Scene {
       if (reset) {
         this.renderer?.clear();
         this.#labels.clear();
+        this.renderer?.set("", surroundings(), false);
       }
       this.#update(ids);
     });
@@ -73,7 +74,7 @@ export class Scene {
 
   /** Brings the selection into view, or the level if there is none. */
   frame() {
-    const box = boundsOf(state.selection.size > 0 ? subtrees(state.selection) : withoutStrays([...state.entities.values()]));
+    const box = boundsOf(state.selection.size > 0 ? subtrees(state.selection) : withoutStrays([...state.entities.values()].filter((entity) => !entity.missing)));
     if (box) this.camera.frame(box);
     this.redraw();
   }
@@ -84,7 +85,7 @@ export class Scene {
    */
   handles() {
     const entity = current();
-    if (!editing() || !entity?.parent) return [];
+    if (!editing() || !entity?.parent || entity.missing) return [];
     const { tool, local } = state.tools;
     const { position, rotation } = this.#posed(entity.id, { position: entity.position, rotation: entity.rotation ?? noRotation });
     const [world, own] = [gizmoFrame(this.camera, position), gizmoFrame(this.camera, position, rotation)];
@@ -152,8 +153,9 @@ export class Scene {
     for (const surface of [canvas, overlay]) {
       if (surface.width !== width || surface.height !== height) Object.assign(surface, { width, height });
     }
-    if (this.#framed !== state.status.level && state.entities.size > 0) {
-      this.#framed = state.status.level;
+    const level = state.status.outer?.[0] ?? state.status.level; // a prefab is entered where it stands
+    if (this.#framed !== level && state.entities.size > 0) {
+      this.#framed = level;
       this.frame();
     }
     this.renderer?.draw(camera);
