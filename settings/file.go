@@ -19,13 +19,16 @@ type Source struct {
 	FS   fs.FS  // nil for the disk
 	Path string // in FS, or on disk
 	Name string // what problems and origins call it; Path if empty
+	// Strict refuses a file with a repeated name, or with text after its closing
+	// bracket. Otherwise the earlier member and that text are ignored, as in O3DE.
+	Strict bool
 }
 
 func (s Source) name() string { return cmp.Or(s.Name, s.Path) }
 
 // join returns the source at a slash-separated path from s.
 func (s Source) join(relative string) Source {
-	joined := Source{FS: s.FS, Path: path.Join(s.Path, relative), Name: path.Join(filepath.ToSlash(s.name()), relative)}
+	joined := Source{FS: s.FS, Path: path.Join(s.Path, relative), Name: path.Join(filepath.ToSlash(s.name()), relative), Strict: s.Strict}
 	if s.FS == nil {
 		joined.Path = filepath.Join(s.Path, relative)
 	}
@@ -75,7 +78,7 @@ func parseFile(file Source, data []byte, warn func(*problem.Problem)) (content *
 	options := jsondoc.Options{Comments: true, TrailingCommas: true}
 	var imports importer
 	content, strict := imports.parse(file, data, options)
-	if !errors.Is(strict, jsondoc.InvalidJSON) {
+	if file.Strict || !errors.Is(strict, jsondoc.InvalidJSON) {
 		return content, imports.copied, strict
 	}
 	imports, options.TrailingText = importer{}, true

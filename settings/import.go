@@ -32,7 +32,7 @@ type importer struct {
 
 func (im *importer) parse(file Source, data []byte, options jsondoc.Options) (*jsondoc.Node, error) {
 	// An object may import more than once, so its repeated names must survive parsing.
-	options.KeepDuplicates = bytes.Contains(data, []byte(importKey))
+	options.KeepDuplicates = file.Strict || bytes.Contains(data, []byte(importKey))
 	root, err := jsondoc.Parse(file.name(), data, options)
 	if err != nil {
 		return nil, err
@@ -69,6 +69,8 @@ func (im *importer) expand(n *jsondoc.Node) error {
 			}
 		case n.Kind() != jsondoc.Object:
 			return badImport(child, fmt.Sprintf("%q follows the import of %s", child.Name(), n.Kind()), "import an object, or nothing beside it")
+		case im.open[len(im.open)-1].Strict && n.Get(child.Name()) != nil:
+			return &problem.Problem{Position: child.Position(), Code: BadFile, Message: fmt.Sprintf("%q is there twice", child.Name()), Cure: "join the two"}
 		default:
 			n.Set(child.Name(), child)
 		}

@@ -184,6 +184,7 @@ func TestBrokenBindingsNameTheirLine(t *testing.T) {
 		`"Jump": ["Space"]`:                        `the member "Jump" is not known`,
 		`"TouchButtons": {"Fire": [0, 0, 90, 90]}`: "from 0 to 1",
 		`"TouchButtons": {"Space": [0, 0, 1, 1]}`:  "another control",
+		`"Actions": {}}, "TouchSticks": {`:         "",
 		`"Actions" {}`:                             "",
 	} {
 		_, err := start(t, app.Config{Host: gem.Host{Assets: withBindings("{\n" + text + "}")}})

@@ -95,7 +95,7 @@ func readTable(assets fs.FS) (*table, problem.List) {
 		return r.table, nil
 	}
 	r.exists = true
-	if r.failed(r.file.MergeFile(settings.Source{FS: assets, Path: bindingsFile}, "")) {
+	if r.failed(r.file.MergeFile(settings.Source{FS: assets, Path: bindingsFile, Strict: true}, "")) {
 		return r.table, r.problems
 	}
 	var actions []string // read last, as they may name touch controls

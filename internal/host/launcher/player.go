@@ -45,7 +45,7 @@ func (f *Flags) adoptRecording() error {
 		return fmt.Errorf("--replay: %w", err)
 	}
 	for line := range strings.Lines(strings.TrimPrefix(string(text), "\ufeff")) {
-		line, _, _ = strings.Cut(line, "#")
+		line, _, _ = strings.Cut(line, " #")
 		words := strings.Fields(line)
 		if len(words) < 2 || !slices.Contains([]string{"seed", "level", "rate"}, words[0]) || f.set.Changed(words[0]) {
 			continue
