@@ -102,9 +102,9 @@ func (c *crowd) allPairs(timer *lapTimer) (touching int) {
 	for i := 1; i < len(items); i++ {
 		timer.time(i-1, func() {
 			a := &items[i]
-			*a = item{s.bodies[i].solid.Bounds(), s.sources[i].role}
+			*a = item{s.solid(int32(i)).Bounds(), s.sources[i].role}
 			for j := 1; j < i; j++ {
-				if b := &items[j]; a.trigger != b.trigger && a.bounds.Overlaps(b.bounds) && a.meets(&b.role) && s.bodies[i].touches(&s.bodies[j]) {
+				if b := &items[j]; a.trigger != b.trigger && a.bounds.Overlaps(b.bounds) && a.meets(&b.role) && s.touch(int32(i), int32(j)) {
 					touching++
 				}
 			}

@@ -122,7 +122,7 @@ func (c *collider) Deactivate(ctx entity.Context) {
 	s := scenes.Get(ctx.World())
 	s.remove(c.body)
 	if c.body = 0; ctx.Entity().State() == entity.Deactivating { // rather than gaining or losing a component
-		s.leave(ctx.ID())
+		s.left[ctx.ID()] = true
 	}
 }
 

@@ -30,7 +30,7 @@ func eachInside(trigger entity.Entity, yield func(entity.Entity) bool) {
 		return
 	}
 	s := scenes.Get(trigger.World())
-	for i := s.find(key{Trigger: trigger.ID()}); i < len(s.pairs) && s.pairs[i].Trigger == trigger.ID(); i++ {
+	for i, _ := findPair(s.pairs, key{Trigger: trigger.ID()}); i < len(s.pairs) && s.pairs[i].Trigger == trigger.ID(); i++ {
 		if p := &s.pairs[i]; !s.hasEnded(p) && !yield(s.world.Entity(p.Visitor)) {
 			return
 		}
@@ -56,6 +56,7 @@ func (s *scene) announce() {
 			_, found := slices.BinarySearchFunc(dropped, p.key, key.compare)
 			return found
 		})
+		s.recount = true
 	}
 }
 

@@ -36,9 +36,9 @@ func (s *scene) Load(from *savedScene) {
 	for _, p := range from.Pairs {
 		s.pairs = append(s.pairs, pair{key: key{p.Trigger, p.Visitor}, ended: p.Ended})
 	}
-	slices.SortFunc(s.pairs, func(a, b pair) int { return a.compare(b.key) })
+	sortPairs(s.pairs)
 	clear(s.left)
-	s.loaded, s.stale = true, true
+	s.recount, s.stale = true, true
 }
 
 // Restored discards what a query from Init or Activate saw of a world that was half back.

@@ -1,8 +1,6 @@
 package collision
 
 import (
-	"math"
-
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/gems/collision/internal/bvh"
 	"github.com/facet-engine/facet/gems/collision/internal/convex"
@@ -26,19 +24,19 @@ type scene struct {
 	free    []int32
 	first   []int32 // by entity index: the first of its bodies
 
-	// What has never moved has trees of its own, which those that move do not disturb.
-	solids, triggers [2]bvh.Tree
+	solids, triggers [2]bvh.Tree // by mobility
 
-	changes []change // by body, since the last step
-	changed []int32  // the bodies that have one
+	changes   []change // by body, since the last step
+	changed   []int32  // the bodies that have one
+	disturbed bool     // a still one is among them
 	contacts
 	hits []hit // of the queries under way; a nested one stacks its own on top
 }
 
 // A body is an active collider in world space, with what each move needs.
 type body struct {
-	solid  convex.Solid
-	extent geom.Vec3 // of the solid
+	center geom.Vec3
+	extent geom.Vec3 // half the size of its bounds
 	room   geom.AABB // where its centre may go without leaving its loose box
 
 	// While its entity neither turns nor scales, a move changes only the centre.
@@ -53,14 +51,24 @@ type body struct {
 // A source is the rest of a body.
 type source struct {
 	form      form
-	loose     geom.AABB // as in the tree: larger than the body, once that has moved
-	collider  *collider // nil for a free body
+	solid     convex.Solid // see scene.solid
+	loose     geom.AABB    // as in the tree: larger than the body, once that has moved
+	collider  *collider    // nil for a free body
 	entity    entity.ID
 	component entity.ComponentID
 	role
-	moving    uint8 // the index of its tree
+	mobility  mobility
 	transient bool
 }
+
+// A mobility says whether a body has ever moved. Those that have not are kept apart,
+// so that they cost a step nothing.
+type mobility uint8
+
+const (
+	still mobility = iota
+	moving
+)
 
 // A role says what a body meets.
 type role struct {
@@ -82,7 +90,10 @@ const (
 )
 
 var scenes = entity.DefineSection(entity.Descriptor{Name: "Collisions", UUID: "{E87D2B40-3F1A-4C96-B5D8-60A9C17F4E23}"}, func(w *entity.World) *scene {
-	return &scene{world: w, groups: map[string]Mask{}, bodies: make([]body, 1), sources: make([]source, 1), changes: make([]change, 1)}
+	return &scene{
+		world: w, groups: map[string]Mask{}, contacts: contacts{left: map[entity.ID]bool{}},
+		bodies: make([]body, 1), sources: make([]source, 1), changes: make([]change, 1),
+	}
 })
 
 func (s *scene) add(ctx entity.Context, c *collider) (i int32) {
@@ -154,80 +165,9 @@ func (s *scene) sync() {
 	}
 }
 
-// turn works out a body's solid, all but its centre, for the rotation and scale of a pose.
-func (s *scene) turn(i int32, pose *geom.Transform) {
-	b, src := &s.bodies[i], &s.sources[i]
-	solid := src.form.at(geom.Transform{Rotation: pose.Rotation, Scale: pose.Scale})
-	b.rotation, b.scale, b.offset, solid.Center = pose.Rotation, pose.Scale, solid.Center, b.solid.Center
-	if solid != b.solid || b.leaf == 0 {
-		b.solid, b.extent = solid, solid.Extent()
-		b.room = inset(src.loose, b.extent)
-		s.note(i, moved)
-	}
-}
-
-// place gives a body the pose of its entity.
-func (s *scene) place(i int32, pose *geom.Transform) {
-	b := &s.bodies[i]
-	if pose.Rotation != b.rotation || pose.Scale != b.scale {
-		s.turn(i, pose)
-	}
-	from, to := b.solid.Center, pose.Translation.Add(b.offset)
-	if b.solid.Center = to; to != from {
-		s.note(i, moved)
-	}
-	if b.leaf == 0 || !b.room.Contains(to) {
-		s.index(i, to.Sub(from))
-	}
-}
-
-// index gives a body a new loose box, after a move.
-func (s *scene) index(i int32, move geom.Vec3) {
-	b, src := &s.bodies[i], &s.sources[i]
-	box := geom.Around(b.solid.Center, b.extent.Add(geom.V3(skin, skin, skin))) // so that rounding cannot put it outside
-	if b.leaf != 0 {
-		s.unindex(i)
-		src.moving, box = 1, loosen(box, move)
-	}
-	if inBounds(box) {
-		src.loose, b.room, b.leaf = box, inset(box, b.extent), s.tree(i).Insert(box, i)
-		s.note(i, reindexed)
-	}
-}
-
-func inset(box geom.AABB, by geom.Vec3) geom.AABB {
-	return geom.AABB{Min: box.Min.Add(by), Max: box.Max.Sub(by)}
-}
-
-// loosen gives a box room on all sides, and more ahead of its latest move.
-func loosen(box geom.AABB, move geom.Vec3) geom.AABB {
-	const (
-		margin     = 0.2 // of its width
-		movesAhead = 64
-		mostAhead  = 4 // times its width, so that a jump does not make it huge
-	)
-	size := box.Size()
-	width := max(min(size.X, size.Y, size.Z), 0.25)
-	room, ahead := geom.V3(1, 1, 1).Scale(margin*width), move.Scale(movesAhead).Limit(mostAhead*width)
-	if math.IsNaN(ahead.Len()) {
-		ahead = geom.Vec3{}
-	}
-	return geom.AABB{Min: box.Min.Sub(room).Add(ahead.Min(geom.Vec3{})), Max: box.Max.Add(room).Add(ahead.Max(geom.Vec3{}))}
-}
-
-func inBounds(box geom.AABB) bool { return box.Min.Len()+box.Max.Len() < farthest }
-
-func (s *scene) unindex(i int32) {
-	if b := &s.bodies[i]; b.leaf != 0 {
-		s.tree(i).Remove(b.leaf)
-		b.leaf = 0
-		s.note(i, reindexed)
-	}
-}
-
 func (s *scene) tree(i int32) *bvh.Tree {
 	src := &s.sources[i]
-	return &s.trees(src.trigger)[src.moving]
+	return &s.trees(src.trigger)[src.mobility]
 }
 
 func (s *scene) trees(triggers bool) *[2]bvh.Tree {

@@ -64,7 +64,7 @@ func (s *scene) search(q *query, nearest bool, found func(hit)) {
 	}
 	path := bvh.Path{Ray: geom.Ray{Origin: q.solid.Center, Direction: q.by}, Extent: q.solid.Extent(), Limit: 1}
 	visit := func(i int32) {
-		src, solid := &s.sources[i], &s.bodies[i].solid
+		src, solid := &s.sources[i], s.solid(i)
 		if !path.Meets(geom.Around(solid.Center, s.bodies[i].extent)) || !s.admits(q, src) {
 			return
 		}
@@ -75,7 +75,7 @@ func (s *scene) search(q *query, nearest bool, found func(hit)) {
 			}
 		}
 	}
-	trees := []*bvh.Tree{&s.solids[0], &s.solids[1], &s.triggers[0], &s.triggers[1]}
+	trees := []*bvh.Tree{&s.solids[still], &s.solids[moving], &s.triggers[still], &s.triggers[moving]}
 	if !q.filter.Triggers {
 		trees = trees[:2]
 	}

@@ -99,7 +99,7 @@ func (w *walk) pushOut() {
 
 // turnSideways replaces a contact with a level way out. It returns false for a floor or a ceiling.
 func (w *walk) turnSideways(h *hit) bool {
-	other := &w.scene.bodies[h.body].solid
+	other := w.scene.solid(h.body)
 	lean := flatten(h.Normal).Len()
 	if lean < 1e-3 && math.Abs(w.solid.Center.Z-other.Center.Z) >= other.Reach(up)-skin {
 		return false
@@ -227,6 +227,6 @@ func (w *walk) standsOn(h *hit) bool {
 	}
 	const beyond = 10 * skin
 	probe := convex.Point(h.Point.Sub(flatten(h.Normal).Normalize().Scale(beyond)).Add(up.Scale(beyond / w.level)))
-	_, top, ok := convex.Sweep(&probe, &w.scene.bodies[h.body].solid, up.Scale(-2*beyond/w.level))
+	_, top, ok := convex.Sweep(&probe, w.scene.solid(h.body), up.Scale(-2*beyond/w.level))
 	return ok && top.Normal.Z >= w.level
 }
