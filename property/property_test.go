@@ -1,6 +1,7 @@
 package property_test
 
 import (
+	"errors"
 	"fmt"
 	"log"
 	"math"
@@ -207,4 +208,15 @@ func Example() {
 	// Damage is a float
 	// Reload Time is a duration
 	// Damage: -5 is too small; use at least 0
+}
+
+func TestACureStaysApartFromAValueThatHasASemicolon(t *testing.T) {
+	type door struct {
+		Sign string `enum:"Push,Pull"`
+	}
+	v := reflect.ValueOf(door{"Push; hard"})
+	described, _ := property.Describe(v.Type())
+	if bad, ok := errors.AsType[*property.ValueError](described.Check(v)); !ok || bad.Message != `"Push; hard" is not a choice` || bad.Cure != "use one of Push, Pull" {
+		t.Errorf("got %#v", bad)
+	}
 }

@@ -71,7 +71,8 @@ func kindOf(t reflect.Type) kind {
 	}
 }
 
-// exported returns the indexes of a struct's exported fields.
+// exported returns the indexes of a struct's exported fields. A message is not a
+// property: the ABI fixes these positions, whatever is tagged or embedded.
 func exported(t reflect.Type) (indexes []int) {
 	for i := range t.NumField() {
 		if t.Field(i).IsExported() {

@@ -17,6 +17,7 @@ import (
 	"github.com/facet-engine/facet/geom"
 	"github.com/facet-engine/facet/internal/format/jsondoc"
 	"github.com/facet-engine/facet/internal/format/propjson"
+	"github.com/facet-engine/facet/internal/values"
 	"github.com/facet-engine/facet/problem"
 	"github.com/facet-engine/facet/property"
 )
@@ -142,6 +143,28 @@ func TestWhatIsWrittenReadsBackTheSame(t *testing.T) {
 		if diff := cmp.Diff(&s, got, cmpopts.EquateEmpty()); diff != "" || problems != nil {
 			t.Fatalf("%s: %v (-want +got):\n%s", encode(c), problems, diff)
 		}
+	}
+}
+
+func TestJSONHoldsWhatThePlanDoes(t *testing.T) {
+	type base struct {
+		Speed int
+		Cache int `facet:"-"`
+	}
+	type mover struct {
+		base
+		Legs []base
+		Lap  int `facet:"-"`
+	}
+	moverType := entity.DefineData(mover{}, entity.Descriptor{UUID: "{00000000-0000-4000-8000-000000000009}"})
+	whole := mover{base{1, 2}, []base{{3, 4}}, 5}
+	text := encode(moverType.With(whole))
+	if want := `{"Speed":1,"Legs":[{"Speed":3}]}`; text != want {
+		t.Errorf("got %s, want %s", text, want)
+	}
+	got, problems := decode(t, moverType, text)
+	if !values.Compile(moverType.Struct()).Equal(reflect.ValueOf(got).UnsafePointer(), reflect.ValueOf(&whole).UnsafePointer()) || problems != nil {
+		t.Errorf("it came back as %+v, %v", got, problems)
 	}
 }
 
