@@ -98,7 +98,7 @@ linters:
           deny:
             - pkg: github.com/facet-engine/facet/entity
         private-leaves:
-          files: ["${base-path}/internal/atomicfile/**", "${base-path}/internal/dirlock/**", "${base-path}/internal/nearest/**", "!$test"]
+          files: ["${base-path}/internal/atomicfile/**", "${base-path}/internal/dirlock/**", "${base-path}/internal/nearest/**", "${base-path}/internal/tree/**", "!$test"]
           deny:
             - pkg: github.com/facet-engine/facet/
         standard-library-only:
