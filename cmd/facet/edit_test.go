@@ -18,6 +18,8 @@ import (
 
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
+
+	"github.com/facet-engine/facet/internal/testenv"
 )
 
 // A served is a facet command that serves the page, with a connection to it.
@@ -35,6 +37,7 @@ func serve(t *testing.T, args ...string) *served {
 	ctx, cancel := context.WithTimeout(t.Context(), 8*time.Minute)
 	cmd := exec.CommandContext(ctx, "facet", args...)
 	cmd.Env = append(cmd.Environ(), "TMPDIR="+shortTempDir(t)) // a kill leaves files there
+	cmd.Env = append(cmd.Env, "GOFLAGS="+os.Getenv("GOFLAGS")+" -tags="+testenv.Tags)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 	output, err := cmd.StdoutPipe()

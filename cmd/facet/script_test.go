@@ -19,7 +19,7 @@ func TestArena(t *testing.T) { runScripts(t, "testdata/arena") }
 func TestScripts(t *testing.T) { runScripts(t, "testdata") }
 
 // runScripts runs the command as a user does, from each .txtar in dir. In a
-// script, $ENGINE is this checkout.
+// script, $ENGINE is this checkout, and $TAGS is for one that sets its own GOFLAGS.
 func runScripts(t *testing.T, dir string) {
 	root := testenv.Root(t)
 	// A script has no home folder, so it is told where Go's caches are.
@@ -36,6 +36,8 @@ func runScripts(t *testing.T, dir string) {
 			for i, name := range names {
 				env.Setenv(name, values[i])
 			}
+			env.Setenv("TAGS", testenv.Tags)
+			env.Setenv("GOFLAGS", env.Getenv("GOFLAGS")+" -tags="+testenv.Tags)
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"gomod": goMod, "status": status, "onlyfacet": onlyFacet, "publish": publish},

@@ -31,7 +31,7 @@ type bench struct {
 func (b bench) build(source, name string, flags ...string) string {
 	b.Helper()
 	output := filepath.Join(b.dir, name)
-	args := slices.Concat([]string{"build", "-C", b.dir, "-trimpath", "-buildvcs=false", "-gcflags=all=-dwarf=false", "-ldflags=-w", "-o", output}, flags, []string{"github.com/facet-engine/facet/gem/goplugin/testdata/" + source})
+	args := slices.Concat([]string{"build", "-C", b.dir, "-trimpath", "-buildvcs=false", "-tags=" + testenv.Tags, "-gcflags=all=-dwarf=false", "-ldflags=-w", "-o", output}, flags, []string{"github.com/facet-engine/facet/gem/goplugin/testdata/" + source})
 	if out, err := exec.Command("go", args...).CombinedOutput(); err != nil {
 		b.Fatalf("building %s: %v\n%s", name, err, out)
 	}
@@ -121,7 +121,7 @@ func TestPlugins(t *testing.T) {
 			}
 			return b.write(name, bytes.ReplaceAll(content, []byte(old), []byte(claim)))
 		}
-		version, rebuild := runtime.Version(), "go build -buildmode=plugin -trimpath -gcflags=all=-dwarf=false -o "+b.dir
+		version, rebuild := runtime.Version(), "go build -buildmode=plugin -trimpath -tags="+testenv.Tags+" -gcflags=all=-dwarf=false -o "+b.dir
 		cases := [][]string{
 			{filepath.Join(b.dir, "gone.so"), "no such file", "build the Gem"},
 			{b.write("text.so", text), "not a dynamic library", "name the Gem's built library"},

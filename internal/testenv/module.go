@@ -8,6 +8,11 @@ import (
 	"strings"
 )
 
+// Tags are build tags for the projects that tests compile. They take the C code
+// out of packages net and os/user, so that Go compiles the engine once for the
+// builds with cgo and those without.
+const Tags = "netgo,osusergo"
+
 // WriteModule makes dir a Go module that uses the engine's checkout at root. Go
 // compiles the engine once for all such modules, and apart from that for the
 // checkout itself.
