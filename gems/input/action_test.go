@@ -185,6 +185,7 @@ func TestBrokenBindingsNameTheirLine(t *testing.T) {
 		`"TouchButtons": {"Fire": [0, 0, 90, 90]}`: "from 0 to 1",
 		`"TouchButtons": {"Space": [0, 0, 1, 1]}`:  "another control",
 		`"Actions": {}}, "TouchSticks": {`:         "",
+		`"TouchButtons": {"Fire": [0, 0, "1", 1]}`: "make it a number",
 		`"Actions" {}`:                             "",
 	} {
 		_, err := start(t, app.Config{Host: gem.Host{Assets: withBindings("{\n" + text + "}")}})

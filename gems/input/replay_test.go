@@ -45,7 +45,7 @@ func newRun(t *testing.T, setting, path string, store *userdata.Store, speed flo
 	check(t, errors.Join(err, input.Bus.Connect(ctx, r), tick.AlwaysBus.Connect(ctx, tick.Func(func(tick.Time) {
 		frame, _ := input.Current(w).AppendBinary(nil)
 		save, _ := store.Read("a.save")
-		r.seen = append(r.seen, fmt.Sprint(frame, input.Axis(w, input.KeyA, input.KeyD), save))
+		r.seen = append(r.seen, fmt.Sprintf("%x %v %x", frame, input.Axis(w, input.KeyA, input.KeyD), save))
 		if input.Action("Next").Pressed(w) {
 			tick.SetPaused(w, !tick.Paused(w))
 			check(t, store.Write("a.save", append(save, 1)))

@@ -134,11 +134,9 @@ func (r *tableReader) each(pointer string, read func(at, name string)) {
 
 func (r *tableReader) readTouch(at, name string, stick bool) {
 	var a area
-	if r.failed(r.file.Decode(at, &a)) {
-		return
-	}
 	_, err := r.controls.find(name)
 	switch {
+	case r.failed(r.file.Decode(at, &a)): // it is still added, or each action that names it would be reported too
 	case err == nil:
 		r.report(at, "choose another", "the name %q is that of another control", name)
 	case min(a[0], a[1]) < 0 || max(a[2], a[3]) > 1 || a[0] >= a[2] || a[1] >= a[3]:

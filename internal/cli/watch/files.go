@@ -22,13 +22,13 @@ func IsCode(path string) bool {
 			".go", ".s", ".syso", ".c", ".h", ".cc", ".cpp", ".cxx", ".m", ".hh", ".hpp", ".hxx", ".inc", ".inl", ".a", ".so", ".dylib", ".dll")
 }
 
-// IsCodeOrData is [IsCode], but also true of prefabs, settings, and the files
-// beside those that they may import.
+// IsCodeOrData is [IsCode], but also true of prefabs, bindings, settings, and the
+// files beside those that they may import.
 func IsCodeOrData(path string) bool {
 	if name := filepath.Base(path); strings.HasPrefix(name, ".#") || strings.HasPrefix(name, "._") {
 		return false // Emacs's locks, and the attributes that macOS writes
 	}
-	return IsCode(path) || hasExtension(path, ".prefab", ".setreg", ".setregpatch") ||
+	return IsCode(path) || hasExtension(path, ".prefab", ".setreg", ".setregpatch") || filepath.Base(path) == "input.json" ||
 		hasExtension(path, ".json") && strings.Contains(filepath.ToSlash(path), "/Registry/")
 }
 
