@@ -171,6 +171,21 @@ func TestAssetsAndTheClipboard(t *testing.T) {
 			drop(y, "Bot", x, top)
 			y.Expect(outline, "1Yard,2A,2B,2C,2D,3Bot,2Bot,2Bot")
 		}},
+		{"a click means the whole instance, and the next its part", 2, func(y *yard) {
+			y.look("7")
+			x, top := y.Place(asset, "Bot")
+			y.Mouse("left").Click(x, top)
+			y.Mouse("left").Again(x, top) // places it in the middle of the view
+			y.Expect(selection, "Bot")
+			y.Fill(field("Translate Y"), "2")
+			y.poses("4.5,2,0 0,0,0 1")
+			y.choose("A")
+			x, top = onScreen(y.Browser, `...[...state.entities.values()].find((e) => e.name === "Gun").position`)
+			for _, want := range []string{"Bot", "Gun"} {
+				y.Mouse("left").Click(x, top)
+				y.Expect(selection, want)
+			}
+		}},
 		{"dropping on a property", 1, func(y *yard) {
 			y.choose("A")
 			x, top := y.Place(field("Drop"), "")
@@ -190,20 +205,19 @@ func TestAssetsAndTheClipboard(t *testing.T) {
 			y.poses("3,0,0 0,0,0 1")
 		}},
 		{"pasting in another level", 0, func(y *yard) {
-			open := func(level string) {
-				y.Shortcut("o")
-				y.Click(option, level+".prefab")
-				y.Expect("state.status.level", "Levels/"+level+".prefab")
-			}
 			y.choose("D")
 			y.Shortcut("c")
-			open("arena")
+			y.Shortcut("o")
+			y.Click(option, "arena.prefab")
+			y.Expect("state.status.level", arenaLevel)
 			y.Shortcut("v")
 			y.Expect(outline, "1Arena,2Fence,2Red base,2Blue base,2D")
 			if file := y.save(); !strings.Contains(file, `"Prices":{"axe":1,"bow":2}`) {
 				y.t.Errorf("the pasted crate is not in %s", file)
 			}
-			open("yard")
+			y.Fill(`[aria-label="Search assets"]`, "yard")
+			y.Type(kb.ArrowDown + "\r")
+			y.Expect("state.status.level", yardLevel)
 		}},
 	})
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,7 +15,7 @@ import (
 )
 
 // recordFile lists what has been installed in its folder.
-const recordFile = ".facet-build.json"
+const recordFile = assets.BuildRecord
 
 // unfinished ends the name under which a record lists the files that a build is
 // about to install. No executable has such a name.
@@ -73,21 +72,10 @@ type builds struct {
 }
 
 func findBuilds(all []assets.File, out string, roots []root) builds {
-	found := builds{files: map[string]bool{}}
 	out, _ = filepath.Abs(out) // without it, the record alone tells
-	dirs := []string{out}
-	for _, f := range all {
-		if path.Base(f.Name) == recordFile && f.Path != "" {
-			dirs = append(dirs, filepath.Dir(f.Path))
-		}
-	}
+	dirs := append(assets.Builds(all), out)
+	found := builds{files: assets.Built(dirs)}
 	for _, dir := range dirs {
-		made, _ := readRecord(dir) // one that cannot be read hides nothing
-		for _, files := range made {
-			for name := range files {
-				found.files[filepath.Join(dir, filepath.FromSlash(name))] = true
-			}
-		}
 		if !slices.ContainsFunc(roots, func(r root) bool { _, holds := inside(dir, r.dir); return holds }) {
 			found.folders = append(found.folders, dir)
 		}

@@ -7,7 +7,7 @@ import { createLevel, fileChoices, open, save } from "./files.js";
 import { iconButton } from "./icons.js";
 import { choose } from "./menu.js";
 import { canDetach, canEnter, canLeave, detach, enter, leave, makePrefab } from "./prefabs.js";
-import { canOpen, current, editing, emit, inTreeOrder, on, playing, select, setTools, state } from "./store.js";
+import { canOpen, current, editing, emit, inTreeOrder, on, playing, select, setTools, state, wholeOf } from "./store.js";
 import { commitTyping } from "./textfield.js";
 
 /** @import { IconName } from "./icons.js" */
@@ -69,13 +69,11 @@ async function addComponent() {
 
 /** Pastes beside the selection or, where that is part of an instance, beside the instance. */
 function paste() {
-  let beside = current();
-  while (beside?.member) beside = state.entities.get(beside.parent ?? "");
-  return make("paste", { parent: beside?.parent });
+  return make("paste", { parent: state.entities.get(wholeOf(current()?.id ?? ""))?.parent });
 }
 
 function selectAll() {
-  select([...state.entities.values()].filter((entity) => entity.parent && !entity.member && !entity.missing).map((entity) => entity.id));
+  select([...state.entities.values()].filter((entity) => entity.parent && !entity.missing && wholeOf(entity.id) === entity.id).map((entity) => entity.id));
 }
 
 async function play() {

@@ -2,17 +2,24 @@
 
 import { background } from "./connection.js";
 import { fill, h } from "./dom.js";
+import { leaveFor } from "./files.js";
 import { icon } from "./icons.js";
 import { canOpen, editing, emit, on, state } from "./store.js";
 
 /** More than this are reached by searching. */
 const shownAtMost = 200;
+const kindsInOrder = ["prefab", "level", "asset"];
+/** The project's code and its own set-up, which no designer looks for here. */
+const notContent = /\.(go|c|h)$|(^|\/)(\.|go\.(mod|sum|work)$|(project|gem)\.json$)/;
 
 /** @type {string | undefined} the asset being dragged, which a drag event does not tell until the drop */
 let dragged;
 
 /** @param {string} path */
 export const isPrefab = (path) => /\.prefab$/i.test(path);
+
+/** @param {string} path */
+const kindOf = (path) => (!isPrefab(path) ? "asset" : /^Levels\//i.test(path) ? "level" : "prefab");
 
 /** @param {string} path */
 export const canPlace = (path) => editing() && isPrefab(path) && path !== state.status.level;
@@ -44,18 +51,19 @@ export function acceptAssets(element, { takes, drop, hover = (/** @type {DragEve
 /** @param {string} path */
 function assetRow(path) {
   const slash = path.lastIndexOf("/");
-  const place = () => canPlace(path) && emit("place", path);
+  const kind = kindOf(path);
+  const use = () => (kind === "level" ? canOpen() && leaveFor(path, false) : canPlace(path) && emit("place", path));
   return h("li", {
-    draggable: "true", tabindex: -1, title: path, class: isPrefab(path) ? "prefab" : undefined, ondblclick: place,
-    onkeydown: (/** @type {KeyboardEvent} */ event) => event.key === "Enter" && place(),
+    draggable: "true", tabindex: -1, title: path, class: kind, ondblclick: use,
+    onkeydown: (/** @type {KeyboardEvent} */ event) => event.key === "Enter" && use(),
     ondragstart: (/** @type {DragEvent} */ event) => event.dataTransfer?.setData("application/x-facet-asset", (dragged = path)),
     ondragend: () => (dragged = undefined),
-  }, icon(isPrefab(path) ? "prefab" : "asset"), h("span", {}, path.slice(slash + 1)), h("small", {}, path.slice(0, Math.max(0, slash))));
+  }, icon(kind), h("span", {}, path.slice(slash + 1)), h("small", {}, path.slice(0, Math.max(0, slash))));
 }
 
 /** @param {HTMLElement} panel */
 export function mountAssets(panel) {
-  /** @type {string[]} prefabs first */
+  /** @type {string[]} */
   let paths = [];
   const count = h("small");
   const search = h("input", { type: "search", placeholder: "Search assets", "aria-label": "Search assets", oninput: render });
@@ -76,7 +84,7 @@ export function mountAssets(panel) {
   async function refresh() {
     /** @type {string[] | undefined} */
     const listed = canOpen() ? await background("files") : undefined;
-    const sorted = listed?.toSorted((a, b) => Number(isPrefab(b)) - Number(isPrefab(a)));
+    const sorted = listed?.filter((path) => !notContent.test(path)).sort((a, b) => kindsInOrder.indexOf(kindOf(a)) - kindsInOrder.indexOf(kindOf(b)));
     if (!sorted || String(sorted) === String(paths) || dragged !== undefined) return;
     paths = sorted;
     render();

@@ -115,6 +115,15 @@ export function ancestors(id) {
 }
 
 /**
+ * Returns the id of the outermost instance that an entity is part of, or else its own.
+ * @param {string} id
+ */
+export function wholeOf(id) {
+  const instance = `${id.split("/")[0]}/`; // an id is a path, which starts with that instance's alias
+  return ancestors(id).findLast((up) => up.startsWith(instance) && state.entities.get(up)?.prefab) ?? id;
+}
+
+/**
  * Returns entities with all their descendants.
  * @param {Iterable<string>} ids
  */

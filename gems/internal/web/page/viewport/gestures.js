@@ -2,7 +2,7 @@
 
 import { attempt } from "../connection.js";
 import { drag } from "../dom.js";
-import { ancestors, current, select, state } from "../store.js";
+import { current, select, state, wholeOf } from "../store.js";
 import { isEnclosed } from "./figures.js";
 import { snapStep } from "./tools.js";
 
@@ -66,11 +66,8 @@ export function selectByBox(scene, press, from) {
       scene.box = undefined;
       if (!completed || !box) return;
       const inside = new Set([...state.entities.values()].filter((entity) => entity.parent && isEnclosed(entity, camera, box)).map((entity) => entity.id));
-      const isPart = (/** @type {string} */ id) => {
-        const { member, prefab } = state.entities.get(id) ?? {};
-        return (member || prefab) && ancestors(id).some((up) => inside.has(up) && state.entities.get(up)?.prefab);
-      };
-      select([...(addsToSelection(press) ? state.selection : []), ...[...inside].filter((id) => !isPart(id))]);
+      const wholes = [...inside].filter((id) => wholeOf(id) === id || !inside.has(wholeOf(id)));
+      select([...(addsToSelection(press) ? state.selection : []), ...wholes]);
     },
   };
 }

@@ -76,7 +76,9 @@ export function drawCompass(pen, camera) {
   for (const { name, direction, color } of axes.toSorted((a, b) => dot(b.direction, camera.forward) - dot(a.direction, camera.forward))) {
     const [tipX, tipY] = [x + arm * dot(direction, camera.right), y - arm * dot(direction, camera.up)];
     pen.strokeStyle = pen.fillStyle = color;
+    pen.globalCompositeOperation = "destination-over"; // under the letters
     pen.stroke(new Path2D(`M${x} ${y}L${tipX} ${tipY}`));
+    pen.globalCompositeOperation = "source-over";
     pen.beginPath();
     pen.arc(tipX, tipY, 8, 0, 2 * Math.PI);
     pen.fill();

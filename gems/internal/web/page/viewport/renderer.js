@@ -11,9 +11,9 @@ import { figureShaders, gridShaders, link } from "./shaders.js";
 /** @typedef {"opaque" | "glass" | "lines" | "markers" | "selected"} Pass */
 
 /** @type {Vec4} */
-const selectionColor = [1, 0.95, 0.82, 1];
-/** @type {Vec4} faint, so that a small shape keeps its own colour */
-const outlineColor = [1, 0.95, 0.82, 0.38];
+const selectionColor = [1, 0.66, 0.2, 1];
+/** @type {Vec4} not quite solid, so that a small shape keeps its own colour */
+const outlineColor = [1, 0.66, 0.2, 0.7];
 const markerPixels = 13;
 
 export class Renderer {

@@ -2,13 +2,15 @@
 
 import { entityMenu } from "../actions.js";
 import { fill, h } from "../dom.js";
-import { editing, emit, on, pointAt, select, state, toggleSelected } from "../store.js";
+import { current, editing, emit, on, pointAt, select, state, toggleSelected, wholeOf } from "../store.js";
 import { pick } from "./figures.js";
 import { addsToSelection, dragHandle, follow, pointOf, selectByBox, steerByKey, steerCamera } from "./gestures.js";
 import { handleAt } from "./gizmo.js";
 import { acceptPrefabs } from "./placing.js";
 import { Scene } from "./scene.js";
 import { toolBar } from "./tools.js";
+
+/** @import { Point } from "./camera.js" */
 
 const hints = {
   edit: "Drag to select · Right-drag to orbit, with Shift to pan · Wheel to zoom · F to frame",
@@ -20,6 +22,17 @@ const hints = {
 
 /** The viewport's picture and camera. */
 export const scene = new Scene();
+
+/**
+ * Returns the id of the entity that a point means. On part of an instance that is the whole instance, unless the part is selected.
+ * @param {Point} point
+ * @param {boolean} [deeper] whether it is the part too if the instance, or another part of it, is selected
+ */
+function meantAt(point, deeper = false) {
+  const id = pick(state.entities.values(), scene.camera, point)?.id;
+  if (id === undefined || state.selection.has(id)) return id;
+  return deeper && wholeOf(current()?.id ?? "") === wholeOf(id) ? id : wholeOf(id);
+}
 
 /** @param {HTMLElement} panel */
 export function mountViewport(panel) {
@@ -33,7 +46,6 @@ export function mountViewport(panel) {
   on("tools", showHint);
   acceptPrefabs(panel, scene);
 
-  const entityUnder = (/** @type {MouseEvent} */ event) => pick(state.entities.values(), camera, pointOf(event));
   let clicked = false;
   overlay.addEventListener("pointerdown", (press) => {
     const from = pointOf(press);
@@ -44,22 +56,22 @@ export function mountViewport(panel) {
     follow(scene, press, () => {
       if (steers) return steerCamera(scene, press);
       // A selected entity is itself a handle, which moves it as the disc does.
-      const onSelection = () => tool === "move" && state.selection.has(pick(state.entities.values(), camera, from)?.id ?? "");
+      const onSelection = () => tool === "move" && !press.shiftKey && state.selection.has(meantAt(from) ?? "");
       const handle = handleAt(handles, from) ?? (onSelection() ? handles.at(-1) : undefined);
       scene.hot = handle?.name;
       return handle ? dragHandle(scene, handle, from, tool) : selectByBox(scene, press, from);
     }, () => {
       clicked = press.button === 0;
       if (press.button !== 2) return;
-      pointAt(pick(state.entities.values(), camera, from)?.id);
+      pointAt(meantAt(from));
       entityMenu(press);
     });
   });
   overlay.addEventListener("click", (event) => {
-    if (!clicked) return;
-    const entity = entityUnder(event);
-    if (!addsToSelection(event)) select(entity ? [entity.id] : []);
-    else if (entity) toggleSelected(entity.id);
+    if (!clicked || (event.detail > 1 && state.selection.has(meantAt(pointOf(event)) ?? ""))) return; // a double click frames
+    const id = meantAt(pointOf(event), !addsToSelection(event));
+    if (!addsToSelection(event)) select(id ? [id] : []);
+    else if (id) toggleSelected(id);
   });
   overlay.addEventListener("pointermove", (event) => {
     const hot = event.buttons ? scene.hot : handleAt(scene.handles(), pointOf(event))?.name;
