@@ -120,7 +120,7 @@ func (s *server) join(ctx context.Context, p *web.Page) (web.Handler, error) {
 	})
 	return func(ctx context.Context, r web.Request) (any, error) {
 		if r.Command == "files" {
-			return s.listFiles(r) // here, since a large project takes a while
+			return web.Slow(func() (any, error) { return s.listFiles(r) }), nil // in a large project
 		}
 		return web.Call(ctx, s.world.Handle(), func(*entity.World) (any, error) { return s.handle(t, r) })
 	}, err

@@ -88,7 +88,7 @@ func (y *yard) has(property, want string) {
 // settle waits until the server has answered all that the page has asked.
 func (y *yard) settle() {
 	y.t.Helper()
-	y.Eval(`await (await import("./connection.js")).request("engine")`) // answers come in order
+	y.Eval(`await (await import("./connection.js")).request("engine")`) // edits are answered in order
 }
 
 // save saves the level, and returns the file without its white space.

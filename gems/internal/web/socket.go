@@ -31,6 +31,10 @@ type Join func(context.Context, *Page) (Handler, error)
 // A Handler carries out one page's requests, one at a time.
 type Handler func(context.Context, Request) (result any, err error)
 
+// Slow is a result that is yet to be worked out, off the world's goroutine. The page's
+// later requests do not wait for it, unless they are slow too.
+type Slow func() (result any, err error)
+
 // A Request is something that the page asks for.
 type Request struct {
 	ID      int             `json:"id"`
@@ -98,18 +102,34 @@ func (s *server) serveSocket(w http.ResponseWriter, r *http.Request) {
 	}
 	helpers.Go(func() { p.write(conn) })
 	helpers.Go(func() { s.followLog(p) })
+	turn := make(chan struct{}, 1) // for slow work
 	for {
 		var request Request
 		if wsjson.Read(ctx, conn, &request) != nil {
 			return
 		}
-		answer := message{ID: request.ID}
-		if answer.Result, err = handle(ctx, request); err != nil {
-			coded, _ := errors.AsType[CodedError](err)
-			answer.Result, answer.Error, answer.Code = nil, err.Error(), coded.Code
+		result, err := handle(ctx, request)
+		work, slow := result.(Slow)
+		if !slow {
+			p.answer(request, result, err)
+			continue
 		}
-		p.send(answer)
+		turn <- struct{}{}
+		helpers.Go(func() {
+			defer func() { <-turn }()
+			result, err := work()
+			p.answer(request, result, err)
+		})
 	}
+}
+
+func (p *Page) answer(r Request, result any, err error) {
+	if err == nil {
+		p.send(message{ID: r.ID, Result: result})
+		return
+	}
+	coded, _ := errors.AsType[CodedError](err)
+	p.send(message{ID: r.ID, Error: err.Error(), Code: coded.Code})
 }
 
 func (p *Page) write(conn *websocket.Conn) {

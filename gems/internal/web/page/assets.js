@@ -81,9 +81,19 @@ export function mountAssets(panel) {
       found.length > rows.length && h("li", { class: "empty" }, `${found.length - rows.length} more; search to narrow the list`));
   }
 
+  let asks = 0;
+  /** Lists the files, one listing at a time, and once more if it is called meanwhile. */
   async function refresh() {
-    /** @type {string[] | undefined} */
-    const listed = canOpen() ? await background("files") : undefined;
+    if (asks++ > 0) return;
+    for (let answered = 0; answered < asks && canOpen();) {
+      answered = asks;
+      take(await background("files"));
+    }
+    asks = 0;
+  }
+
+  /** @param {string[] | undefined} listed */
+  function take(listed) {
     const sorted = listed?.filter((path) => !notContent.test(path)).sort((a, b) => kindsInOrder.indexOf(kindOf(a)) - kindsInOrder.indexOf(kindOf(b)));
     if (!sorted || String(sorted) === String(paths) || dragged !== undefined) return;
     paths = sorted;
