@@ -1,6 +1,7 @@
 package entity
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"hash/crc32"
@@ -93,7 +94,7 @@ func (c *composition) compose(kept []part, added []Component) (*composition, []p
 	if len(kept)+len(added) > MaxComponents {
 		return nil, nil, fmt.Errorf("%w: an entity holds at most %d components; spread them over several", ErrLimit, MaxComponents)
 	}
-	next, sources := composition{parts: kept}, map[uint32]pointer{}
+	next, sources, born := composition{parts: kept}, map[uint32]pointer{}, uint32(0)
 	for _, component := range added {
 		p, value, err := newPart(component)
 		if err != nil {
@@ -105,8 +106,11 @@ func (c *composition) compose(kept []part, added []Component) (*composition, []p
 		if next.indexOfID(p.id) >= 0 {
 			p.id = 0
 		}
-		if p.serial = uint32(len(next.parts) + 1); c != nil {
-			p.serial = c.serialFor(p.info, &next)
+		if c == nil && !p.info.descriptor.Transient { // a transient part must not renumber the others
+			born++
+			p.serial = born
+		} else {
+			p.serial = cmp.Or(c, &noComponents).serialFor(p.info, &next)
 		}
 		next.parts, sources[p.serial] = append(next.parts, p), value
 	}

@@ -185,3 +185,23 @@ func TestTheRowOfADestroyedEntityOfAMissingTypeCostsNothing(t *testing.T) {
 	e.Destroy()
 	restore(t, save(t, w), newWorld(t, 0))
 }
+
+func TestWhatIsTransientDoesNotReachTheHashThroughTheClock(t *testing.T) {
+	glowType := entity.Define(probe{}, entity.Descriptor{Name: "Glow", UUID: uuid(42), Transient: true})
+	hash := func(components ...entity.Component) uint64 {
+		w := probeWorld(t, func(ctx entity.Context) error {
+			tick.After(ctx, "fade", time.Second, func() {})
+			return nil
+		})
+		_, err := w.Spawn("e", components...)
+		sum, hashErr := w.Hash()
+		must(t, errors.Join(err, hashErr))
+		return sum
+	}
+	if hash(glowType.New()) != hash() {
+		t.Error("a transient timer changed the hash")
+	}
+	if hash(glowType.New(), probeType.New()) != hash(probeType.New()) {
+		t.Error("a transient component changed the hash of another's timer")
+	}
+}

@@ -68,7 +68,7 @@ func (s *savedClock) Check() error {
 // Save copies the time, and the timers of saved components.
 func (t *ticker) Save(s *savedClock) {
 	c := &t.clock
-	s.Now, s.Delta, s.Frame, s.HadTimers = c.now, c.delta, c.frame, t.unschedule != nil
+	s.Now, s.Delta, s.Frame, s.HadTimers = c.now, c.delta, c.frame, t.hadTimers
 	s.Paused = t.paused
 	if s.clock == c && s.changes == c.changes {
 		return
@@ -130,8 +130,8 @@ func (t *ticker) Load(s *savedClock) {
 	}
 	// The timers' place on the tick bus must be there for the saved order of that bus to apply.
 	if s.HadTimers {
-		t.schedule()
-	} else if len(c.timers) == 0 && t.unschedule != nil {
+		t.connect(true)
+	} else if t.hadTimers = false; len(c.timers) == 0 && t.unschedule != nil {
 		t.unschedule()
 		t.unschedule = nil
 	}

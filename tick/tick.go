@@ -75,6 +75,7 @@ type ticker struct {
 	paused     bool
 	afterStep  []func()
 	unschedule func() // takes the timers off the bus; nil until they are on it
+	hadTimers  bool   // that are saved
 	observer   *observer
 
 	running       Handler

@@ -37,7 +37,7 @@ func Resume(ctx entity.Context, name string, f func()) {
 		return
 	}
 	if t := tickers.Get(ctx.World()); t.clock.resume(ctx, name, f) {
-		t.schedule()
+		t.schedule(ctx)
 	}
 }
 
@@ -75,16 +75,29 @@ func set(ctx entity.Context, name string, delay time.Duration, repeats bool, f f
 	if !t.clock.resume(ctx, name, f) {
 		t.clock.set(ctx, name, delay, repeats, f)
 	}
-	t.schedule()
+	t.schedule(ctx)
 }
 
 // schedule puts the timers on the bus when the first is set.
-func (t *ticker) schedule() {
+func (t *ticker) schedule(ctx entity.Context) {
+	if !t.hadTimers {
+		_, saved := ctx.Owner()
+		t.connect(saved)
+	}
+}
+
+// connect does so again for the first saved timer, so that the timers' place among
+// the handlers follows from saved state alone.
+func (t *ticker) connect(saved bool) {
 	if t.unschedule != nil {
-		return
+		if t.hadTimers || !saved {
+			return
+		}
+		t.unschedule()
 	}
 	var ctx entity.Context
 	ctx, t.unschedule = t.world.NewContext()
+	t.hadTimers = saved
 	_ = Bus.WithOrder(OrderAttachment).Connect(ctx, scheduler{t}) // fails only once the world has closed
 }
 
