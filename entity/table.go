@@ -108,7 +108,7 @@ func (t *table[H]) fill(s *slot[H], id ID, handler H) {
 // startList moves the handler out of a slot, to make room for others.
 func (t *table[H]) startList(id ID, s slot[H]) {
 	l := &t.world.links[s.link]
-	token, m, _ := t.members.add(memberKey[ID]{id, l.owner, id}, &t.world.record(id).links, s.handler, 0) // the first is never refused
+	token, m, _ := t.add(memberKey[ID]{id, l.owner, id}, &t.world.record(id).links, s.handler, 0) // the first is never refused
 	m.link, l.holder, l.token = s.link, t.members.holder, token
 	t.alone--
 }

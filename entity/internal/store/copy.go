@@ -26,6 +26,7 @@ type copiedColumn struct {
 	nth      int
 	base     Pointer
 	capacity int
+	from, to int // the rows that were copied
 }
 
 // Save replaces what a copy holds.
@@ -53,17 +54,30 @@ func (s *Store) Save(to *Copy) {
 	}
 }
 
-func (to *copiedColumn) save(from *Column, rows int) {
-	t := from.of
-	if to.of != t || to.capacity < rows {
-		to.of, to.base, to.capacity = t, t.newRows(from.rows), from.rows
+func (c *copiedColumn) save(column *Column, rows int) {
+	t := column.of
+	if c.of != t || c.capacity < rows {
+		c.of, c.base, c.capacity = t, t.newRows(column.rows), column.rows
 	}
-	if to.nth = from.nth; t.Plan.Flat {
-		t.copyRows(to.base, from.base, rows)
+	c.nth, c.from, c.to = column.nth, 0, rows
+	if column.hiddenRows > 0 && column.nth == 0 && column.next == nil { // no hidden cell is in use
+		c.from = column.hidden.next(0, rows, false)
+		for c.to > c.from && column.hidden.has(c.to-1) {
+			c.to--
+		}
+	}
+	c.transfer(c.base, column.base, t.Plan.Flat)
+}
+
+// transfer copies the rows from one column to another, by assignment or by the plan.
+func (c *copiedColumn) transfer(to, from Pointer, assign bool) {
+	plan := c.of.Plan
+	if assign && c.from < c.to {
+		c.of.copyRows(plan.At(to, c.from), plan.At(from, c.from), c.to-c.from)
 		return
 	}
-	for row := range rows {
-		t.Plan.Copy(t.Plan.At(to.base, row), from.at(row))
+	for row := c.from; row < c.to; row++ {
+		plan.Copy(plan.At(to, row), plan.At(from, row))
 	}
 }
 
@@ -126,19 +140,8 @@ func (s *Store) Load(from *Copy) {
 				column = column.next
 			}
 			if column != nil && !saved.of.Transient {
-				column.load(saved.base, copied.rows)
+				saved.transfer(column.base, saved.base, saved.of.Plan.Flat && saved.of.Plan.Whole)
 			}
 		}
-	}
-}
-
-func (c *Column) load(from Pointer, rows int) {
-	plan := c.of.Plan
-	if plan.Flat && plan.Whole {
-		c.of.copyRows(c.base, from, rows)
-		return
-	}
-	for row := range rows {
-		plan.Copy(c.at(row), plan.At(from, row))
 	}
 }
