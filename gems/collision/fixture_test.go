@@ -3,6 +3,7 @@ package collision
 import (
 	"fmt"
 	"log/slog"
+	"sync"
 	"testing"
 
 	"github.com/facet-engine/facet/app"
@@ -58,7 +59,7 @@ func start(t testing.TB) fixture {
 	if err != nil {
 		t.Fatal(err)
 	}
-	stop := func() { _ = a.Stop() }
+	stop := sync.OnceFunc(func() { _ = a.Stop() }) // which lets go of the world once it has run
 	t.Cleanup(stop)
 	return fixture{t, a.World(), heardIn.Get(a.World()), stop}
 }

@@ -85,7 +85,8 @@ func (c *contacts) updatePairs() {
 			}
 		}
 	}
-	c.pairs, c.spare = append(now, before...), c.pairs
+	now = append(now, before...)
+	c.pairs, c.spare = now, c.pairs
 	c.deltas, c.recount = c.deltas[:0], false
 	clear(c.left)
 }

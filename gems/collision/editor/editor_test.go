@@ -6,11 +6,13 @@ import (
 	"log/slog"
 	"os"
 	"path"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/facet-engine/facet/app"
 	"github.com/facet-engine/facet/debugdraw"
+	editing "github.com/facet-engine/facet/editor"
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/gem"
 	"github.com/facet-engine/facet/gems/builtin"
@@ -26,7 +28,7 @@ import (
 	"github.com/facet-engine/facet/transform"
 )
 
-func start(t *testing.T, assets fs.FS) *app.App {
+func start(t *testing.T, kind gem.Kind, assets fs.FS) *app.App {
 	t.Helper()
 	registry := new(settings.Registry)
 	if err := registry.UnmarshalJSON([]byte(`{"Amazon": {"Gems": {"PhysX": {"PhysXSystemConfiguration": {"CollisionConfig": {"Groups": {"GroupPresets": [
@@ -35,7 +37,7 @@ func start(t *testing.T, assets fs.FS) *app.App {
 		t.Fatal(err)
 	}
 	a, err := app.Start(app.Config{
-		Host: gem.Host{Assets: assets, Settings: registry}, Logger: slog.New(slog.DiscardHandler),
+		Host: gem.Host{Kind: kind, Assets: assets, Settings: registry}, Logger: slog.New(slog.DiscardHandler),
 		Modules: []gem.Source{builtin.Gem.Source(), builtineditor.Gem.Source(), collision.Gem.Source(), editor.Gem.Source()},
 	})
 	if err != nil {
@@ -46,7 +48,7 @@ func start(t *testing.T, assets fs.FS) *app.App {
 }
 
 func TestO3DEsFormsExportColliders(t *testing.T) {
-	a := start(t, os.DirFS("testdata"))
+	a := start(t, gem.Client, os.DirFS("testdata"))
 	problems := a.Prefabs().Check("yard.prefab")
 	if text := fmt.Sprint(problems); len(problems) != 2 || problems.Err() != nil ||
 		!strings.Contains(text, `"Statue": its collider is a mesh`) || !strings.Contains(text, `"Shapeless": its shape collider has no shape`) {
@@ -78,16 +80,26 @@ func TestO3DEsFormsExportColliders(t *testing.T) {
 	}
 }
 
-func TestTheEditorsFormsDrawThemselves(t *testing.T) {
-	types := start(t, nil).World().Registry()
-	w := entity.NewWorld(entity.Options{Editing: true})
-	defer w.Close()
-	if _, err := w.Spawn("Hero", transform.At(geom.V3(3, 0, 0)), types.ByName("EditorCharacterControllerComponent").New()); err != nil {
+func TestTheEditorDrawsColliders(t *testing.T) {
+	level, err := editing.Open(start(t, gem.Editor, os.DirFS("testdata")), "yard.prefab", editing.Options{})
+	if err != nil {
 		t.Fatal(err)
 	}
+	defer level.Close()
 	var canvas debugdraw.Canvas
-	if canvas.Collect(w); len(canvas.Figures) != 1 || canvas.Figures[0].Position != geom.V3(3, 0, 0.5) {
-		t.Errorf("drew %+v", canvas.Figures)
+	level.Draw(&canvas)
+	var got []string
+	for _, f := range canvas.Figures {
+		if !f.Filled {
+			got = append(got, fmt.Sprint(f.Kind, f.Position, f.Size))
+		}
+	}
+	want := []string{
+		"box{10 0 2} {1 8 4}", "capsule{0 0 1} {0.5 0.5 2}", "capsule{6 0 1} {0.5 0.5 1}",
+		"cylinder{4 0 0} {2 2 3}", "sphere{0 5 0} {0.6 0.6 0.6}", "sphere{2 0 1} {1 1 1}",
+	}
+	if slices.Sort(got); !slices.Equal(got, want) {
+		t.Errorf("drew %q, want %q", got, want)
 	}
 }
 
@@ -95,7 +107,7 @@ func TestTheCorpusHasCollidersThatRaysHit(t *testing.T) {
 	colliders := 0
 	for _, project := range []string{"multiplayersample", "o3de/AutomatedTesting", "o3de"} {
 		assets := os.DirFS(testenv.Shared(t, "corpus", project))
-		a := start(t, assets)
+		a := start(t, gem.Client, assets)
 		err := fs.WalkDir(assets, ".", func(name string, _ fs.DirEntry, err error) error {
 			if err != nil || path.Ext(name) != ".prefab" || strings.HasPrefix(name, "AutomatedTesting/") {
 				return err
