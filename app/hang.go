@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"runtime"
 	"runtime/pprof"
 	"strings"
 	"sync"
@@ -81,6 +82,9 @@ func (a *App) reportHangs() {
 
 // stackOf returns the stack of the goroutine that is running the named world.
 func stackOf(world string) string {
+	if runtime.GOOS == "js" {
+		return "" // a hung world would hold the only thread, and the profiler is a large download
+	}
 	var profile strings.Builder
 	_ = pprof.Lookup("goroutine").WriteTo(&profile, 1) // a Builder cannot fail
 	label := fmt.Sprintf("%q:%q", worldLabel, world)

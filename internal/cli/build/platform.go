@@ -10,9 +10,6 @@ import (
 // zero value is this machine's.
 type Platform struct{ OS, Arch string }
 
-// Web is a browser.
-var Web = Platform{"js", "wasm"}
-
 // RequestedPlatform returns the platform that GOOS and GOARCH ask for.
 func RequestedPlatform() Platform {
 	p := Platform{cmp.Or(os.Getenv("GOOS"), runtime.GOOS), cmp.Or(os.Getenv("GOARCH"), runtime.GOARCH)}

@@ -145,6 +145,9 @@ func (b *Builder) runStep(ctx context.Context, s step) error {
 	flags := []string{"-trimpath", "-buildvcs=false", strings.TrimSpace(ldflags), "-o", s.output}
 	if b.env.Flags.get("gcflags") == "" {
 		flags = append(flags, "-gcflags=all=-dwarf=false")
+		if b.env.OS == Web.OS {
+			flags = append(flags, smallDownload()...)
+		}
 	}
 	_, err := b.goWithModule(ctx, toolchain, "build", slices.Concat(flags, s.args)...)
 	if failure, ok := errors.AsType[*GoError](err); ok {

@@ -40,7 +40,7 @@ func Configure(p Program, flags *Flags) (c app.Config, err error) {
 		Loaders: p.Loaders, Seed: flags.Seed, Pace: flags.Pace, AllowLoss: flags.AllowLoss,
 		Logger: logbook.Wrap(flags.Logger(os.Stderr)),
 	}
-	if dir == "" {
+	if inBrowser || dir == "" {
 		c.Host.Assets, err = assets.Sub(data, plan.AssetsDir)
 	} else {
 		c.Host.Assets, c.SearchPath = diskAssets(dir, pl), []string{dir}

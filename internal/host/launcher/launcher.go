@@ -10,12 +10,16 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 
 	"github.com/spf13/pflag"
 
 	"github.com/facet-engine/facet/app"
 	"github.com/facet-engine/facet/gem"
 )
+
+// inBrowser guards what a browser cannot do, so that a player does not download it.
+const inBrowser = runtime.GOOS == "js"
 
 // A Program is what was built into a launcher; see launch.Program.
 type Program struct {
@@ -54,7 +58,9 @@ func Main(p Program, args []string, loop Loop) int {
 	ctx, stop := context.WithCancel(context.Background())
 	defer stop()
 	l := newLaunch(&flags, loop)
-	stopWhenAsked(stop, &l.guard)
+	if !inBrowser {
+		stopWhenAsked(stop, &l.guard)
+	}
 	err = l.run(ctx, p)
 	switch {
 	case err == nil:

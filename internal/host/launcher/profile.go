@@ -21,7 +21,7 @@ func startProfile(a *app.App, flags *Flags) (end func() error, err error) {
 		}
 		return err
 	}
-	if flags.CPUProfile != "" {
+	if !inBrowser && flags.CPUProfile != "" {
 		file, err := os.Create(flags.CPUProfile)
 		if err != nil {
 			return end, fmt.Errorf("--cpuprofile: %w", err)
@@ -33,7 +33,7 @@ func startProfile(a *app.App, flags *Flags) (end func() error, err error) {
 	}
 
 	profiler := new(profile.Profiler)
-	if flags.Trace != "" {
+	if !inBrowser && flags.Trace != "" {
 		file, err := os.Create(flags.Trace)
 		if err != nil {
 			return end, fmt.Errorf("--trace: %w", err)

@@ -33,7 +33,9 @@ type launch struct {
 func newLaunch(flags *Flags, loop Loop) *launch {
 	l := &launch{flags: flags, loop: loop}
 	l.taking.Lock()
-	l.guard.saved, l.guard.rescue = make(chan struct{}), sync.OnceFunc(l.rescue)
+	if l.guard.saved = make(chan struct{}); !inBrowser {
+		l.guard.rescue = sync.OnceFunc(l.rescue)
+	}
 	return l
 }
 
@@ -51,7 +53,7 @@ func (l *launch) run(ctx context.Context, p Program) error {
 	if l.supervisor, err = findSupervisor(&config); err != nil {
 		return err
 	}
-	if l.flags.Restore != "" {
+	if !inBrowser && l.flags.Restore != "" {
 		if err := l.load(); err != nil {
 			return err
 		}
@@ -77,7 +79,7 @@ func (l *launch) run(ctx context.Context, p Program) error {
 	var saveErr error
 	if err == nil {
 		var toSave bool
-		if toSave, err = l.live(ctx); toSave && l.flags.Save != "" {
+		if toSave, err = l.live(ctx); !inBrowser && toSave && l.flags.Save != "" {
 			saveErr = l.saveAtEnd()
 		}
 	}
@@ -91,7 +93,7 @@ func (l *launch) run(ctx context.Context, p Program) error {
 
 // awaitTurn reports whether the application is to start.
 func (l *launch) awaitTurn(ctx context.Context, config app.Config) (bool, error) {
-	if l.supervisor == nil {
+	if inBrowser || l.supervisor == nil {
 		return true, nil
 	}
 	handedOver, err := l.supervisor.awaitTurn(ctx, l.app, config)
@@ -104,7 +106,7 @@ func (l *launch) awaitTurn(ctx context.Context, config app.Config) (bool, error)
 // live ticks the application to the end, and reports whether the state is still
 // this process's to save.
 func (l *launch) live(ctx context.Context) (toSave bool, err error) {
-	if l.supervisor != nil {
+	if !inBrowser && l.supervisor != nil {
 		return l.supervisor.serve(ctx, l)
 	}
 	return true, l.tick(ctx)

@@ -54,7 +54,7 @@ func (s *supervisor) tell(kind handover.Kind) {
 // findSupervisor returns nil if this launcher has none.
 func findSupervisor(config *app.Config) (*supervisor, error) {
 	socket := os.Getenv(handover.SocketVariable)
-	if err := os.Unsetenv(handover.SocketVariable); err != nil || socket == "" {
+	if err := os.Unsetenv(handover.SocketVariable); inBrowser || err != nil || socket == "" {
 		return nil, err
 	}
 	conn, err := net.Dial("unix", socket)
