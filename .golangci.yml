@@ -142,4 +142,5 @@ issues:
   max-same-issues: 0
 
 run:
+  build-tags: [ship]
   allow-serial-runners: true

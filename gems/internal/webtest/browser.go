@@ -12,6 +12,7 @@ import (
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/performance"
 	"github.com/chromedp/chromedp"
 )
@@ -30,6 +31,14 @@ type Browser struct {
 // Open shows a page and waits for it to connect. Without Chromium it skips the
 // test or, in CI, fails it.
 func Open(t testing.TB, url string) *Browser {
+	t.Helper()
+	b := NewTab(t)
+	b.Visit(url)
+	return b
+}
+
+// NewTab is [Open] with no page yet, for one that is not the editor's.
+func NewTab(t testing.TB) *Browser {
 	t.Helper()
 	ctx, closeTab := chromedp.NewContext(chromium(t))
 	var listening sync.WaitGroup
@@ -56,8 +65,13 @@ func Open(t testing.TB, url string) *Browser {
 	b.Do(chromedp.EmulateViewport(1280, 800, chromedp.EmulateScale(0.5))) // few pixels, as they are drawn in software
 	// Tests run side by side, and each tab must act as the one with the keyboard.
 	call(b, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
-	b.Visit(url)
 	return b
+}
+
+// Screenshot returns what the tab shows, as a PNG file.
+func (b *Browser) Screenshot() []byte {
+	b.t.Helper()
+	return call(b, page.CaptureScreenshot, page.CaptureScreenshotParams{}).Data
 }
 
 // call sends one command of the DevTools protocol.
