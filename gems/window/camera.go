@@ -6,6 +6,7 @@ import (
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/gem"
 	"github.com/facet-engine/facet/gems/tag"
+	"github.com/facet-engine/facet/gems/window/internal/config"
 	"github.com/facet-engine/facet/geom"
 	"github.com/facet-engine/facet/tick"
 	"github.com/facet-engine/facet/transform"
@@ -61,28 +62,34 @@ func (c *Camera) Snap() {
 // OnTick follows the target. The camera jumps to one that is new, and stays where
 // it is when that is gone.
 func (c *Camera) OnTick(t tick.Time) {
-	target, found := c.entity, true
-	if w := c.entity.World(); c.Target != 0 {
+	goal, target := c.goal()
+	switch {
+	case target == 0 && c.Following != 0:
+	case target != 0 && target == c.Following && c.Lag > 0:
+		c.Center = c.Center.Lerp(goal, 1-math.Exp(-t.Delta/c.Lag))
+	default:
+		c.Center, c.Following = goal, target
+	}
+}
+
+// goal returns the centre that shows the target. If that is not found, it returns
+// the one for the camera's own entity, and no id.
+func (c *Camera) goal() (center geom.Vec2, id entity.ID) {
+	w, target := c.entity.World(), c.entity
+	found := true
+	if c.Target != 0 {
 		target = w.Entity(c.Target)
 		found = target.State() == entity.Active
 	} else if c.TargetTag != "" {
 		target, found = tag.First(w, c.TargetTag)
 	}
-	if !found {
-		if c.Following != 0 {
-			return
-		}
+	if found {
+		id = target.ID()
+	} else {
 		target = c.entity
 	}
-	position := transform.Position(target)
-	half := c.view().Size.Scale(0.5)
-	goal := geom.V2(confine(position.X, c.Min.X, c.Max.X, half.X), confine(position.Y, c.Min.Y, c.Max.Y, half.Y))
-	if c.Lag > 0 && c.Following == target.ID() {
-		goal = c.Center.Lerp(goal, 1-math.Exp(-t.Delta/c.Lag))
-	}
-	if c.Center = goal; found {
-		c.Following = target.ID()
-	}
+	p, half := transform.Position(target), viewSize(c.Height, ScreenSize(w)).Scale(0.5)
+	return geom.V2(confine(p.X, c.Min.X, c.Max.X, half.X), confine(p.Y, c.Min.Y, c.Max.Y, half.Y)), id
 }
 
 // confine keeps center-half to center+half between two limits, or in their middle.
@@ -97,16 +104,11 @@ func confine(center, low, high, half float64) float64 {
 	}
 }
 
-func (c *Camera) view() View {
-	return c.viewOn(ScreenSize(c.entity.World()))
-}
-
-func (c *Camera) viewOn(screen geom.Vec2) View {
-	height := c.Height
+func viewSize(height float64, screen geom.Vec2) geom.Vec2 {
 	if !(height > 0) {
 		height = defaultHeight
 	}
-	return View{Center: c.Center.Add(c.Offset), Size: screen.Scale(height / screen.Y), Screen: screen}
+	return screen.Scale(height / screen.Y)
 }
 
 var cameras = entity.NewLocal(func(w *entity.World) *entity.Query1[Camera] { return entity.NewQuery1(w, CameraType) })
@@ -131,10 +133,16 @@ type View struct {
 // ViewOf returns the view of w's active camera. With none, it is 18 units high,
 // around the origin.
 func ViewOf(w *entity.World) View {
-	if c, ok := ActiveCamera(w); ok {
-		return c.view()
+	screen := ScreenSize(w)
+	c, ok := ActiveCamera(w)
+	if !ok {
+		return View{Size: viewSize(0, screen), Screen: screen}
 	}
-	return new(Camera).viewOn(ScreenSize(w))
+	center := c.Center
+	if c.Following == 0 { // in a new level, the target may have activated after the camera
+		center, _ = c.goal()
+	}
+	return View{Center: center.Add(c.Offset), Size: viewSize(c.Height, screen), Screen: screen}
 }
 
 // ToScreen returns the pixel at which a point of the world is shown.
@@ -150,9 +158,8 @@ func (v View) ToWorld(pixel geom.Vec2) geom.Vec2 {
 }
 
 var screens = entity.NewLocal(func(w *entity.World) *geom.Vec2 {
-	size := struct{ Width, Height int }{960, 540}
-	_ = gem.HostOf(w).Settings.Decode("/Window", &size) // the window reports a wrong value
-	return &geom.Vec2{X: float64(max(size.Width, 1)), Y: float64(max(size.Height, 1))}
+	c, _ := config.Read(gem.HostOf(w)) // the window and facet check report a wrong value
+	return &geom.Vec2{X: float64(c.Width), Y: float64(c.Height)}
 })
 
 // ScreenSize returns the settings /Window/Width and /Window/Height, by default 960

@@ -84,6 +84,7 @@ func TestCameraFollowsWithinItsLimits(t *testing.T) {
 			t.Errorf("the view is around %v, want %v", got, want)
 		}
 	}
+	expect(0, geom.V2(50, 5))
 	expect(1, geom.V2(50, 5))
 	transform.Move(player, geom.V3(0, 10, 0))
 	expect(60, geom.V2(50, 11.32))

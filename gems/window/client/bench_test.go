@@ -130,7 +130,7 @@ func drawCrowds() {
 	files := windowtest.Files()
 	w := must(app.Start(app.Config{Host: gem.Host{Assets: files}})).World()
 	ctx, _ := w.NewContext()
-	d := &display{config: config{Volume: 1}, log: slog.Default()}
+	d := &display{log: slog.Default()}
 	c := &contest{game: must(d.newGame(context.Background(), ctx, app.DisplayOptions{})), last: 2 * turn * (2 + must(strconv.Atoi(os.Args[1]))/(turn-warmUp))}
 	sheet := ebiten.NewImageFromImage(must(png.Decode(bytes.NewReader(files["sheet.png"].Data))))
 	for i := range c.frames {

@@ -19,6 +19,7 @@ import (
 	"github.com/facet-engine/facet/app"
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/gems/window"
+	"github.com/facet-engine/facet/gems/window/internal/config"
 	"github.com/facet-engine/facet/gems/window/internal/scene"
 	"github.com/facet-engine/facet/gems/window/internal/sound"
 )
@@ -28,7 +29,7 @@ const patience = 10 * time.Second
 
 // A display is the window of a process, which can be opened once.
 type display struct {
-	config
+	config.Window
 	log    *slog.Logger
 	opened bool
 	early  []window.Effect

@@ -3,19 +3,32 @@
 package editor
 
 import (
+	"errors"
 	"io/fs"
 	"sync"
 
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/gem"
 	"github.com/facet-engine/facet/gems/window"
+	"github.com/facet-engine/facet/gems/window/internal/config"
 	"github.com/facet-engine/facet/gems/window/internal/scene"
 	"github.com/facet-engine/facet/gems/window/internal/sound"
+	"github.com/facet-engine/facet/problem"
 	"github.com/facet-engine/facet/property"
 )
 
 // Gem declares the module.
-var Gem = gem.Declare("Window.Editor", func() *gem.Module { return &gem.Module{CheckComponent: new(checker).check} })
+var Gem = gem.Declare("Window.Editor", func() *gem.Module {
+	return &gem.Module{Check: checkSettings, CheckComponent: new(checker).check}
+})
+
+func checkSettings(host gem.Host) problem.List {
+	_, err := config.Read(host)
+	if p, ok := errors.AsType[*problem.Problem](err); ok {
+		return problem.List{p}
+	}
+	return nil
+}
 
 // A checker decodes each file once, however many components name it.
 type checker struct {

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/facet-engine/facet/gem"
 	"github.com/facet-engine/facet/gems/window"
 	"github.com/facet-engine/facet/gems/window/internal/windowtest"
 	"github.com/facet-engine/facet/gemtest"
@@ -25,6 +26,15 @@ func TestACheckOpensTheFilesOfAPrefab(t *testing.T) {
 		got := prefab.NewLibrary(files, types, prefab.Options{}).Check("main.prefab", new(checker).check)
 		if len(got) != min(len(c.code), 1) || len(got) == 1 && (string(got[0].Code) != c.code || !strings.Contains(got[0].Error(), c.want)) {
 			t.Errorf("with %s: got %v, want %s", c.edit, got, c.want)
+		}
+	}
+}
+
+func TestACheckReadsTheSettings(t *testing.T) {
+	for width, want := range map[any]int{320: 0, 0: 1, "wide": 1} {
+		w := gemtest.Options{Settings: map[string]any{"/Window/Width": width}}.New(t)
+		if got := checkSettings(gem.HostOf(w.World())); len(got) != want {
+			t.Errorf("a width of %v gives %v", width, got)
 		}
 	}
 }
