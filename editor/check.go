@@ -20,8 +20,9 @@ type Finding struct {
 	// whole file, as Component is for one of the whole entity.
 	Entity    Key
 	Component string
-	// UnknownType is the type's name, if the problem is that no loaded Gem defines it.
-	UnknownType string
+	// Lacking names the component type or the prefab, if the problem is that one cannot
+	// be had. Many findings may share that cause.
+	Lacking string
 }
 
 // A Checker finds what facet check finds in prefabs. Any goroutine may use it. It
@@ -68,7 +69,9 @@ func findingsOf(problems problem.List, whole *prefabdoc.Prefab) []Finding {
 		f := &findings[i]
 		f.Problem = p
 		if unknown, ok := errors.AsType[*prefabdoc.UnknownTypeError](p); ok {
-			f.UnknownType = unknown.Name
+			f.Lacking = unknown.Name
+		} else if source, ok := errors.AsType[*prefabdoc.SourceError](p); ok {
+			f.Lacking = source.Source
 		}
 		if cause, ok := errors.AsType[*prefabdoc.EntityError](p); ok {
 			f.Entity = Key(cause.Path)

@@ -157,11 +157,12 @@ func (l *level) isTrimmed(n *node) bool {
 
 func (l *level) targetOf(r *record, o prefabdoc.Override) patchTarget {
 	t := patchTarget{Override: Override{Path: o.Path(), Op: o.Entry.Get("op").Text()}}
-	if o.Problem != nil {
+	switch {
+	case o.Problem != nil:
 		t.Problem = o.Problem.Message
-	} else if o.Status == prefabdoc.Unchecked {
+	case o.Status == prefabdoc.Unchecked:
 		t.Problem = "it needs a prefab or a Gem that is missing"
-	} else if o.Status != prefabdoc.Applied {
+	case o.Status != prefabdoc.Applied:
 		t.Problem = "it is " + string(o.Status)
 	}
 	p, _ := jsondoc.ParsePointer(o.Path())

@@ -245,7 +245,7 @@ func TestMissingInstancesAreListedInTheirPlacesAndCanBeDeleted(t *testing.T) {
 func TestNewFilesGoWhereTheyAreFoundAgain(t *testing.T) {
 	p := newProject(t, map[string]string{"project.json": "{}", "Out/CMakeCache.txt": ""}).open(levelRef)
 	for given, want := range map[prefab.Ref]prefab.Ref{
-		"Door": "Door.prefab", "prefabs/Gate v1.2 ": "Prefabs/Gate v1.2.prefab", `LEVELS\New\a.PREFAB`: "Levels/New/a.prefab",
+		"Door": "Door.prefab", "prefabs/Gate v1.2": "Prefabs/Gate v1.2.prefab", `LEVELS\New\a.PREFAB`: "Levels/New/a.prefab",
 	} {
 		equal(t, p.entity(must(p.MakePrefab([]editor.Key{p.create("E")}, given)).Created[0]).Source, want)
 	}

@@ -191,22 +191,37 @@ func (s *server) publishProblems() {
 	}
 }
 
-// describeProblems lists each problem once, and each unknown type once. The
-// worst come first and, among equals, those of the open level.
+// distinct lists each problem once, and counts the places that lack each type or
+// prefab. The worst come first and, among equals, those of the open level. What is
+// lacking comes last, as there may be enough of that to hide all else.
+func (p *problems) distinct(open prefab.Ref) (found []finding, lacking map[string]int) {
+	elsewhere := slices.DeleteFunc(slices.Clone(p.project.found), func(f finding) bool { return strings.EqualFold(string(f.of), string(open)) })
+	seen, lacking := map[string]bool{}, map[string]int{}
+	var last []finding
+	for _, f := range slices.Concat(p.level.found, elsewhere) {
+		repeat := seen[f.Error()] && (f.Position.Line > 0 || f.Entity == "")
+		switch seen[f.Error()] = true; {
+		case repeat:
+		case f.Lacking == "":
+			found = append(found, f)
+		default:
+			if lacking[f.Lacking]++; lacking[f.Lacking] == 1 {
+				last = append(last, f)
+			}
+		}
+	}
+	found = append(found, last...)
+	slices.SortStableFunc(found, func(a, b finding) int { return cmp.Compare(a.Severity, b.Severity) })
+	return found, lacking
+}
+
 func (s *server) describeProblems() *web.Problems {
 	var open prefab.Ref
 	if s.doc != nil {
 		open = s.doc.Ref()
 	}
-	elsewhere := slices.DeleteFunc(slices.Clone(s.problems.project.found), func(f finding) bool { return strings.EqualFold(string(f.of), string(open)) })
-	seen, all := map[string]bool{}, &web.Problems{Rows: []web.Problem{}}
-	found := slices.DeleteFunc(slices.Concat(s.problems.level.found, elsewhere), func(f finding) bool {
-		text := cmp.Or(f.UnknownType, f.Error())
-		repeat := seen[text] && (f.of != open || f.UnknownType != "" || f.Entity == "")
-		seen[text] = true
-		return repeat
-	})
-	slices.SortStableFunc(found, func(a, b finding) int { return cmp.Compare(a.Severity, b.Severity) })
+	found, lacking := s.problems.distinct(open)
+	all := &web.Problems{Rows: []web.Problem{}}
 	var keys []editor.Key
 	for _, f := range found {
 		if keys = append(keys, f.Entity); f.Severity == problem.Error {
@@ -224,6 +239,9 @@ func (s *server) describeProblems() *web.Problems {
 		row := web.Problem{
 			Severity: f.Severity.String(), Text: f.Message, Cure: f.Cure, Where: s.shortPlace(f.Position),
 			Line: f.Position.Line, Excerpt: f.excerpt, Entity: string(f.Entity), Component: f.Component,
+		}
+		if count := lacking[f.Lacking]; count > 1 {
+			row.Text += fmt.Sprintf(" (%d places)", count)
 		}
 		switch {
 		case f.Entity == "":

@@ -2,10 +2,13 @@ package webeditor_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"strings"
 	"testing"
 
 	"github.com/facet-engine/facet/entity"
+	"github.com/facet-engine/facet/gems/internal/web"
+	"github.com/facet-engine/facet/gems/internal/webtest"
 	"github.com/facet-engine/facet/problem"
 	"github.com/facet-engine/facet/tick"
 )
@@ -61,4 +64,17 @@ func TestAClickOnAProblemGoesToItsCause(t *testing.T) {
 	y.Wait(`!$("#problems").textContent.includes("editor-only")`)
 	y.Click(".problem", "Prefabs/Post.prefab")
 	y.Expect(`state.status.level + `+selection, "Prefabs/Post.prefabBulb")
+}
+
+func TestWhatIsMissingDoesNotHideOtherProblems(t *testing.T) {
+	p := newProject(t)
+	var instances []string
+	for i := range 600 {
+		instances = append(instances, fmt.Sprintf(`"Instance_[%d]": {"Source": "Gone.prefab"}`, i))
+	}
+	p.write(arenaLevel, `{"Entities": {"A": {"Name": 7}}, "Instances": {`+strings.Join(instances, ",\n")+`}}`)
+	rows := webtest.Dial(t, p.serve().URL).Await(func(u web.Update) bool { return u.Problems != nil && len(u.Problems.Rows) > 0 }).Problems.Rows
+	if len(rows) != 2 || rows[0].Entity != "A" || !strings.HasSuffix(rows[1].Text, "(600 places)") {
+		t.Errorf("the problems are %+v", rows)
+	}
 }

@@ -25,7 +25,8 @@ func lock(dir string) (unlock func(), err error) {
 // Claim marks an open file as in use, until it is closed or the process ends. On a
 // file system without locks it does nothing.
 func Claim(file *os.File) {
-	for errors.Is(syscall.Flock(int(file.Fd()), syscall.LOCK_EX), syscall.EINTR) { //nolint:revive // it only tries again
+	for err := error(syscall.EINTR); errors.Is(err, syscall.EINTR); {
+		err = syscall.Flock(int(file.Fd()), syscall.LOCK_EX)
 	}
 }
 

@@ -58,3 +58,19 @@ func (s *Socket) Ask(command, args string) (answer Answer) {
 		answer.Updates = append(answer.Updates, *m.Update)
 	}
 }
+
+// Await returns the first update that is wanted.
+func (s *Socket) Await(wanted func(web.Update) bool) web.Update {
+	s.t.Helper()
+	ctx, cancel := context.WithTimeout(s.t.Context(), patience)
+	defer cancel()
+	for {
+		var m struct{ Update web.Update }
+		if err := wsjson.Read(ctx, s.Conn, &m); err != nil {
+			s.t.Fatal(err)
+		}
+		if wanted(m.Update) {
+			return m.Update
+		}
+	}
+}
