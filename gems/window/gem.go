@@ -30,6 +30,12 @@ var Gem = gem.Declare("Window", func() *gem.Module {
 	return &gem.Module{Components: []entity.Type{SpriteType, TilesType, TextType, CameraType, SoundType}}
 })
 
+// The services of a [Sprite] and a [Text], for a component that changes one to require.
+const (
+	SpriteService entity.Service = "SpriteService"
+	TextService   entity.Service = "TextService"
+)
+
 const category = "Window"
 
 // only gives a descriptor a service that limits its type to one for each entity.

@@ -41,7 +41,7 @@ func (s Sheet) Cut(size image.Point, frame int) (image.Rectangle, bool) {
 }
 
 // SpriteType is the type of a [Sprite].
-var SpriteType = entity.Define(Sprite{Tint: geom.RGB(1, 1, 1)}, only("SpriteService", entity.Descriptor{
+var SpriteType = entity.Define(Sprite{Tint: geom.RGB(1, 1, 1)}, only(SpriteService, entity.Descriptor{
 	UUID: "{DAF1353A-208A-45C0-B044-DA10F5BC6791}", Description: "A picture, or an animation from a sheet",
 	Requires: []entity.Service{transform.Service},
 }))

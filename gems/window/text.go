@@ -7,7 +7,7 @@ import (
 )
 
 // TextType is the type of a [Text].
-var TextType = entity.DefineData(Text{Color: geom.RGB(1, 1, 1)}, only("TextService", entity.Descriptor{
+var TextType = entity.DefineData(Text{Color: geom.RGB(1, 1, 1)}, only(TextService, entity.Descriptor{
 	UUID: "{36E1C41E-FFD9-4A6D-BAE6-5B2A6BF85B3A}", Description: "Writing, in the world or fixed to the screen",
 }))
 
