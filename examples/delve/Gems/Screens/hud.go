@@ -1,0 +1,86 @@
+package screens
+
+import (
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/facet-engine/facet/entity"
+	combat "github.com/facet-engine/facet/examples/delve/Gems/Combat"
+	hero "github.com/facet-engine/facet/examples/delve/Gems/Hero"
+	loot "github.com/facet-engine/facet/examples/delve/Gems/Loot"
+	"github.com/facet-engine/facet/gems/window"
+	"github.com/facet-engine/facet/geom"
+	"github.com/facet-engine/facet/tick"
+)
+
+// The frames of a HUD's icons.
+const (
+	heartIcon = iota
+	emptyHeartIcon
+	goldIcon
+	keyIcon
+	hasteIcon
+	wardIcon
+	flameIcon
+)
+
+// A HUD shows its own hero's hearts, purse and boons.
+type HUD struct {
+	Icons window.Sheet `doc:"A heart, an empty heart, gold, a key, haste, ward and flame"`
+
+	self entity.Entity
+}
+
+// HUDType is the component type of [HUD].
+var HUDType = entity.Define(HUD{}, entity.Descriptor{
+	UUID: "{5FD78B3F-7D01-4427-8F4F-DCBF707B4D40}", Category: "Screens",
+	Description: "Shows the hero's hearts, purse and boons",
+	Requires:    []entity.Service{combat.HealthService, hero.PurseService},
+})
+
+// Activate shows the HUD.
+func (h *HUD) Activate(ctx entity.Context) error {
+	h.self = ctx.Entity()
+	return window.DrawBus.Connect(ctx, h.draw)
+}
+
+func (h *HUD) draw(c *window.Canvas) {
+	c.OnScreen, c.Layer = true, 5
+	w, health, purse := h.self.World(), combat.HealthType.Get(h.self), hero.PurseType.Get(h.self)
+	for i := range health.Max {
+		frame := heartIcon
+		if i >= health.Current {
+			frame = emptyHeartIcon
+		}
+		h.icon(c, geom.V2(32+36*float64(i), 30), frame)
+	}
+
+	at := geom.V2(32, 70)
+	row := func(frame int, text string) {
+		h.icon(c, at, frame)
+		c.Text(at.Add(geom.V2(26, 0)), window.Text{Text: text, Size: 22, Color: white})
+		at.Y += 40
+	}
+	row(goldIcon, strconv.Itoa(purse.Gold))
+	row(keyIcon, strconv.Itoa(purse.Keys))
+	if b := loot.HasteType.Get(h.self); b != nil {
+		row(hasteIcon, fmt.Sprintf("Haste %.0f", b.Left(w).Seconds()))
+	}
+	if b := loot.WardType.Get(h.self); b != nil {
+		row(wardIcon, fmt.Sprintf("Ward %.0f", b.Left(w).Seconds()))
+	}
+	if b := loot.FlameType.Get(h.self); b != nil {
+		row(flameIcon, fmt.Sprintf("Flame %.0f", b.Left(w).Seconds()))
+	}
+
+	if r := hero.RespawnType.Get(h.self); r != nil && r.Falls > 0 && tick.Now(w).Elapsed-r.FellAt < 3*time.Second {
+		width := window.ScreenSize(w).X
+		c.Rect(geom.V2(0, 400), geom.V2(width, 60), shade)
+		c.Text(geom.V2(width/2, 430), window.Text{Text: "You fell, and lost half your gold", Size: 28, Color: red, Align: window.Center})
+	}
+}
+
+func (h *HUD) icon(c *window.Canvas, at geom.Vec2, frame int) {
+	c.Sprite(at, window.Sprite{Sheet: h.Icons, Frame: frame, Size: geom.V2(48, 48)})
+}
