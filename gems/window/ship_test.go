@@ -176,7 +176,10 @@ func (p project) reload() {
 func (p project) await(tab *webtest.Browser, x int, want color.RGBA) {
 	p.t.Helper()
 	for deadline := time.Now().Add(5 * time.Minute); ; time.Sleep(time.Second / 2) {
-		file := tab.Screenshot()
+		file, err := tab.Screenshot()
+		if err != nil && time.Now().Before(deadline) {
+			continue
+		}
 		picture, err := png.Decode(bytes.NewReader(file))
 		if err := cmp.Or(err, os.WriteFile(filepath.Join(p.t.ArtifactDir(), "page.png"), file, 0o644)); err != nil {
 			p.t.Fatal(err)

@@ -68,10 +68,15 @@ func NewTab(t testing.TB) *Browser {
 	return b
 }
 
-// Screenshot returns what the tab shows, as a PNG file.
-func (b *Browser) Screenshot() []byte {
-	b.t.Helper()
-	return call(b, page.CaptureScreenshot, page.CaptureScreenshotParams{}).Data
+// Screenshot returns what the tab shows, as a PNG file. It fails while the page reloads.
+func (b *Browser) Screenshot() ([]byte, error) {
+	ctx, cancel := context.WithTimeout(b.ctx, patience)
+	defer cancel()
+	result, err := chromedp.Call(ctx, page.CaptureScreenshot, page.CaptureScreenshotParams{})
+	if err != nil {
+		return nil, err
+	}
+	return result.Data, nil
 }
 
 // call sends one command of the DevTools protocol.
