@@ -34,7 +34,10 @@ import (
 
 var record = flag.Bool("record", false, "have the bot play, and write "+recording)
 
-const recording = "testdata/win.rec"
+const (
+	recording = "testdata/win.rec"
+	seed      = 1
+)
 
 func start(t *testing.T, o gemtest.Options) *gemtest.World {
 	o.Assets, o.Level = os.DirFS(".."), cmp.Or(o.Level, "Title")
@@ -60,7 +63,7 @@ func TestBotRecordsAWin(t *testing.T) {
 	if !*record {
 		t.Skip("run with -record")
 	}
-	w := start(t, gemtest.Options{Settings: map[string]any{"/Input/Record": recording}})
+	w := start(t, gemtest.Options{Seed: seed, Settings: map[string]any{"/Input/Record": recording}})
 	player := play(t, w, "30\n1 Confirm\n1")
 	for !in(w, "Ending") {
 		if tick.Now(w.World()).Elapsed > 15*time.Minute {
@@ -72,6 +75,7 @@ func TestBotRecordsAWin(t *testing.T) {
 	t.Logf("won after %v with %+v and %d falls",
 		tick.Now(w.World()).Elapsed.Round(time.Second), *hero.PurseType.Get(player), hero.RespawnType.Get(player).Falls)
 	play(t, w, "60")
+	w.World().Handle().Stop(nil) // so that gemtest's own frames are not recorded
 }
 
 func TestRecordedRunWins(t *testing.T) {
@@ -82,7 +86,7 @@ func TestRecordedRunWins(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	w := start(t, gemtest.Options{})
+	w := start(t, gemtest.Options{Seed: seed})
 	var visited []string
 	if err := level.Bus.Connect(w.Context(), func(e level.Event) {
 		if e.Kind != level.Saved {

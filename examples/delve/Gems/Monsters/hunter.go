@@ -27,6 +27,8 @@ type Hunter struct {
 	Aim geom.Vec3 `facet:"state"`
 	// Busy is set by a component that has taken over the monster's feet.
 	Busy bool `facet:"state"`
+	// Phase keeps its swerves out of step with its neighbours'.
+	Phase float64 `facet:"state"`
 
 	self entity.Entity
 }
@@ -38,6 +40,12 @@ var HunterType = entity.Define(Hunter{Sight: 7, Speed: 2}, entity.Descriptor{
 	Provides:    []entity.Service{hunterService}, Incompatible: []entity.Service{hunterService},
 	Requires: []entity.Service{window.SpriteService},
 })
+
+// Init picks the phase.
+func (h *Hunter) Init(ctx entity.Context) error {
+	h.Phase = 2 * math.Pi * ctx.World().Rand().Float64()
+	return nil
+}
 
 // Activate starts the hunt.
 func (h *Hunter) Activate(ctx entity.Context) error {
@@ -55,7 +63,7 @@ func (h *Hunter) OnTick(t tick.Time) {
 		return
 	}
 	forward := h.Aim.Scale(min(max(2*(gap.Len()-h.Distance), -1), 1))
-	swerve := h.Weave * math.Sin(3*t.Elapsed.Seconds()+float64(h.self.ID()%7)) // out of step with its neighbours
+	swerve := h.Weave * math.Sin(3*t.Elapsed.Seconds()+h.Phase)
 	sideways := geom.V3(-h.Aim.Y, h.Aim.X, 0).Scale(swerve)
 	collision.Move(h.self, forward.Add(sideways).Limit(1).Scale(h.Speed*t.Delta))
 	window.SpriteType.Get(h.self).FlipX = h.Aim.X < 0

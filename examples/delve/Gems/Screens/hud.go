@@ -58,6 +58,7 @@ func (h *HUD) draw(c *window.Canvas) {
 
 	at := geom.V2(32, 70)
 	row := func(frame int, text string) {
+		c.Text(at.Add(geom.V2(28, 2)), window.Text{Text: text, Size: 22, Color: shade}) // a shadow, for light walls
 		h.icon(c, at, frame)
 		c.Text(at.Add(geom.V2(26, 0)), window.Text{Text: text, Size: 22, Color: white})
 		at.Y += 40
