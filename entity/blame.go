@@ -58,8 +58,8 @@ func (b WorldBus[H]) Owners(w *World) iter.Seq2[H, Context] {
 		if s == nil {
 			return
 		}
-		for token := range s.byToken.last {
-			m := *s.byToken.at(token + 1)
+		for token := range s.base.byToken.last {
+			m := *s.base.byToken.at(token + 1)
 			if m != nil && m.head != nil && !yield(handlerOf[H](m.handler), w.contextOf(m.key.entity, w.record(m.key.entity), m.key.owner)) {
 				return
 			}

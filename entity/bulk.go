@@ -81,12 +81,12 @@ func (q *query) DestroyAll() {
 // have no component of this type. If any would refuse, none is changed. If a
 // component fails the others are still added, and the errors are joined.
 func (t *TypeOf[T]) AddAll(q Query, value T) error {
-	return q.base().changeAll(&t.typeInfo, pointer(&value))
+	return q.base().changeAll(&t.core, pointer(&value))
 }
 
 // RemoveAll is [TypeOf.Remove] for the entities that a query would visit now and
 // that have a component of this type. It fails as [TypeOf.AddAll] does.
-func (t *TypeOf[T]) RemoveAll(q Query) error { return q.base().changeAll(&t.typeInfo, nil) }
+func (t *TypeOf[T]) RemoveAll(q Query) error { return q.base().changeAll(&t.core, nil) }
 
 // changeAll adds a value, or with nil removes the type.
 func (q *query) changeAll(t *typeInfo, value pointer) error {

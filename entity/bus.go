@@ -58,7 +58,7 @@ func (b Bus[H]) Connect(ctx Context, handler H) error {
 	if r := ctx.activating(); r != nil {
 		t := b.table(ctx.world)
 		if s := t.find(ctx.id); s != nil && t.fitsAlone(s, b.order) {
-			s.link = ctx.world.addLink(&r.links, ctx.owner, t.holder, ctx.id.index())
+			s.link = ctx.world.addLink(&r.links, ctx.owner, t.base.holder, ctx.id.index())
 			t.fill(s, ctx.id, handler)
 			return nil
 		}
@@ -78,7 +78,7 @@ func (b Bus[H]) ConnectTo(ctx Context, id ID, handler H) error {
 	t := b.table(w)
 	if t == nil {
 		t = newTable[H](w, b.spec)
-		w.addBus(b.local, t)
+		w.addBus(b.local, t, &t.base)
 	}
 	return t.connect(ctx, head, id, handler, b.order)
 }
@@ -95,7 +95,7 @@ func (b Bus[H]) DisconnectFrom(ctx Context, id ID) {
 func (b Bus[H]) Disconnect(ctx Context) {
 	b.DisconnectFrom(ctx, ctx.id)
 	if !ctx.Ended() && b.table(ctx.world) != nil {
-		b.table(ctx.world).disconnectAll(ctx)
+		b.table(ctx.world).base.disconnectAll(ctx)
 	}
 }
 
@@ -110,11 +110,11 @@ func (b Bus[H]) At(w *World, id ID) iter.Seq[H] {
 			return
 		}
 		if s := &t.pages[page][id.index()%pageSize]; s.holdsAlone(id) {
-			outer := w.enter(&t.name)
+			outer := w.enter(&t.base.name)
 			yield(s.handler)
 			w.depth = outer
 		} else if s.link == inList {
-			t.visitList(id, t.serial, false, yield)
+			t.visitList(id, t.base.serial, false, yield)
 		}
 	}
 }
@@ -123,7 +123,7 @@ func (b Bus[H]) At(w *World, id ID) iter.Seq[H] {
 func (b Bus[H]) ReverseAt(w *World, id ID) iter.Seq[H] {
 	return func(yield func(H) bool) {
 		if t := b.table(w); t != nil {
-			t.visit(id, t.serial, true, yield)
+			t.visit(id, t.base.serial, true, yield)
 		}
 	}
 }
@@ -150,7 +150,7 @@ func (b Bus[H]) FirstAt(w *World, id ID) (first H, ok bool) {
 // Len returns the number of connections at all addresses in w.
 func (b Bus[H]) Len(w *World) int {
 	if t := b.table(w); t != nil {
-		return t.info().Handlers
+		return t.base.info().Handlers
 	}
 	return 0
 }
@@ -164,7 +164,7 @@ func (b Bus[H]) LenAt(w *World, id ID) int {
 	case s.holdsAlone(id):
 		return 1
 	default:
-		return t.lists.LenAt(id)
+		return t.base.lists.LenAt(id)
 	}
 }
 

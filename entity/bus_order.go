@@ -139,15 +139,12 @@ func (ms *members[K]) reconnect(order []int) {
 	ms.changes++
 }
 
-func (s *worldBusState[H]) connections(to []image.Connection) []image.Connection {
-	return s.list(to, func(ID) int { return 0 })
-}
-
-func (s *keyedBusState[K, H]) connections(to []image.Connection) []image.Connection {
-	defer clear(s.ranks)
-	for key := range s.handlers.All() {
-		s.ranks[key] = cmp.Or(s.ranks[key], len(s.ranks)+1)
+func (s *listState[K]) connections(to []image.Connection) []image.Connection {
+	if s.addresses == nil {
+		return s.list(to, func(K) int { return 0 })
 	}
+	defer clear(s.ranks)
+	s.addresses(func(key K) { s.ranks[key] = cmp.Or(s.ranks[key], len(s.ranks)+1) })
 	return s.list(to, func(key K) int { return cmp.Or(s.ranks[key], math.MaxInt) })
 }
 

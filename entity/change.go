@@ -8,20 +8,20 @@ import (
 // Add gives an entity a component of this type; see [Entity.Change]. As there, an
 // entity that has one already gets a second, unless the type's services forbid it.
 func (t *TypeOf[T]) Add(e Entity, value T) error {
-	cell := e.addPlain(&t.typeInfo)
+	cell := e.addPlain(&t.core)
 	if cell == nil {
 		copied := value // so that value itself need not be on the heap
-		return e.add(&t.typeInfo, pointer(&copied))
+		return e.add(&t.core, pointer(&copied))
 	}
-	if *(*T)(cell) = value; !t.stored.Plan.Flat {
-		t.stored.Plan.Unshare(cell)
+	if *(*T)(cell) = value; !t.core.stored.Plan.Flat {
+		t.core.stored.Plan.Unshare(cell)
 	}
 	return nil
 }
 
 // Remove takes all components of this type from an entity; see [Entity.Change].
 // It fails with [ErrNoComponent] if there is none.
-func (t *TypeOf[T]) Remove(e Entity) error { return e.remove(&t.typeInfo) }
+func (t *TypeOf[T]) Remove(e Entity) error { return e.remove(&t.core) }
 
 // addPlain returns the cell for a new component, or nil if there is more to do
 // than to show it.

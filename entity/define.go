@@ -11,7 +11,7 @@ import (
 
 // A TypeOf is the [Type] of the components whose struct is T.
 type TypeOf[T any] struct {
-	typeInfo
+	declared
 }
 
 // Define declares a component type with behaviour. The value holds the
@@ -30,11 +30,18 @@ func Define[T any, P interface {
 	*T
 	Activate(Context) error
 }](defaults T, d Descriptor) *TypeOf[T] {
-	t := &TypeOf[T]{typeInfo{stored: store.TypeOf[T](), defaults: pointer(&defaults)}}
+	t := &TypeOf[T]{declared{typeInfo{stored: store.TypeOf[T](), defaults: pointer(&defaults)}}}
 	init, activate, deactivate := lifecycleMethods(reflect.TypeFor[P]())
-	t.init = store.Erase[func(*T, Context) error, func(pointer, Context) error](init)
-	t.activate = store.Erase[func(*T, Context) error, func(pointer, Context) error](activate)
-	t.deactivate = store.Erase[func(*T, Context), func(pointer, Context)](deactivate)
+	t.core.init = store.Erase[func(*T, Context) error, func(pointer, Context) error](init)
+	t.core.activate = store.Erase[func(*T, Context) error, func(pointer, Context) error](activate)
+	t.core.deactivate = store.Erase[func(*T, Context), func(pointer, Context)](deactivate)
+	t.core.describe(t, d, t.core.checkMethods())
+	return t
+}
+
+// checkMethods returns what is wrong with the lifecycle methods of a type from [Define].
+func (t *typeInfo) checkMethods() error {
+	init, _, deactivate := lifecycleMethods(reflect.PointerTo(t.stored.Go))
 	var errs []error
 	if init.IsValid() && t.init == nil {
 		errs = append(errs, errors.New("its Init method has the wrong signature; write Init(entity.Context) error"))
@@ -42,11 +49,10 @@ func Define[T any, P interface {
 	if deactivate.IsValid() && t.deactivate == nil {
 		errs = append(errs, errors.New("its Deactivate method has the wrong signature; write Deactivate(entity.Context)"))
 	}
-	if receivesACopy(reflect.TypeFor[T]()) {
-		errs = append(errs, fmt.Errorf("a lifecycle method gets a copy of it, so its changes would be lost; give each the receiver *%s", reflect.TypeFor[T]().Name()))
+	if receivesACopy(t.stored.Go) {
+		errs = append(errs, fmt.Errorf("a lifecycle method gets a copy of it, so its changes would be lost; give each the receiver *%s", t.stored.Go.Name()))
 	}
-	t.describe(t, d, errors.Join(errs...))
-	return t
+	return errors.Join(errs...)
 }
 
 // DefineData declares a component type that is only data, and so costs no
@@ -56,8 +62,8 @@ func DefineData[T any](defaults T, d Descriptor) *TypeOf[T] {
 	if init, activate, deactivate := lifecycleMethods(reflect.TypeFor[*T]()); init.IsValid() || activate.IsValid() || deactivate.IsValid() {
 		err = errors.New("it has an Init, Activate or Deactivate method, which would never be called; use entity.Define")
 	}
-	t := &TypeOf[T]{typeInfo{stored: store.TypeOf[T](), defaults: pointer(&defaults)}}
-	t.describe(t, d, err)
+	t := &TypeOf[T]{declared{typeInfo{stored: store.TypeOf[T](), defaults: pointer(&defaults)}}}
+	t.core.describe(t, d, err)
 	return t
 }
 
@@ -93,23 +99,25 @@ func (t *TypeOf[T]) With(value T) Component { return Component{Type: t, Value: &
 // Get returns e's first component of this type, or nil. The pointer stays
 // valid until the component is removed, or until the flush that follows e's
 // destruction.
-func (t *TypeOf[T]) Get(e Entity) *T { return (*T)(e.first(&t.stored)) }
+func (t *TypeOf[T]) Get(e Entity) *T { return (*T)(e.first(&t.core.stored)) }
 
 // All yields e's components of this type in activation order.
 func (t *TypeOf[T]) All(e Entity) iter.Seq[*T] {
-	return func(yield func(*T) bool) {
-		r := e.record()
-		if r == nil {
-			return
+	return func(yield func(*T) bool) { e.each(&t.core, func(p pointer) bool { return yield((*T)(p)) }) }
+}
+
+func (e Entity) each(t *typeInfo, yield func(pointer) bool) {
+	r := e.record()
+	if r == nil {
+		return
+	}
+	c := r.composition
+	for i := range c.parts {
+		if c.parts[i].info != t || e.record() == nil || r.composition.indexOfSerial(c.parts[i].serial) < 0 {
+			continue // the loop may remove one, or destroy the entity
 		}
-		c := r.composition
-		for i := range c.parts {
-			if c.parts[i].info != &t.typeInfo || e.record() == nil || r.composition.indexOfSerial(c.parts[i].serial) < 0 {
-				continue // the loop may remove one, or destroy the entity
-			}
-			if !yield((*T)(e.world.cell(e.id, &c.parts[i]))) {
-				return
-			}
+		if !yield(e.world.cell(e.id, &c.parts[i])) {
+			return
 		}
 	}
 }
@@ -127,7 +135,8 @@ type Behavior struct {
 func DefineDynamic(defaults reflect.Value, d Descriptor, b Behavior) Type {
 	copied := reflect.New(defaults.Type())
 	copied.Elem().Set(defaults)
-	t := &typeInfo{stored: store.TypeLike(defaults.Type()), defaults: copied.UnsafePointer()}
+	self := &declared{typeInfo{stored: store.TypeLike(defaults.Type()), defaults: copied.UnsafePointer()}}
+	t := &self.core
 	if b.Init != nil {
 		t.init = func(p pointer, ctx Context) error { return b.Init(t.stored.Box(p), ctx) }
 	}
@@ -137,6 +146,6 @@ func DefineDynamic(defaults reflect.Value, d Descriptor, b Behavior) Type {
 	if b.Deactivate != nil {
 		t.deactivate = func(p pointer, ctx Context) { b.Deactivate(t.stored.Box(p), ctx) }
 	}
-	t.describe(t, d, nil)
-	return t
+	t.describe(self, d, nil)
+	return self
 }

@@ -45,22 +45,22 @@ func (b KeyedBus[K, H]) ConnectTo(ctx Context, key K, handler H) error {
 	s := b.state(ctx.world)
 	if s == nil {
 		s = newKeyedBusState[K, H](ctx.world, b.spec)
-		ctx.world.addBus(b.local, s)
+		ctx.world.addBus(b.local, s, &s.base)
 	}
-	return s.connect(ctx, head, key, handler, b.order)
+	return s.base.connect(ctx, head, key, handler, b.order)
 }
 
 // DisconnectFrom removes ctx's handler at key, if it has one.
 func (b KeyedBus[K, H]) DisconnectFrom(ctx Context, key K) {
 	if !ctx.Ended() && b.state(ctx.world) != nil {
-		b.state(ctx.world).disconnect(ctx, key)
+		b.state(ctx.world).base.disconnect(ctx, key)
 	}
 }
 
 // Disconnect removes ctx's handlers from every address.
 func (b KeyedBus[K, H]) Disconnect(ctx Context) {
 	if !ctx.Ended() && b.state(ctx.world) != nil {
-		b.state(ctx.world).disconnectAll(ctx)
+		b.state(ctx.world).base.disconnectAll(ctx)
 	}
 }
 
@@ -133,18 +133,19 @@ func (b KeyedBus[K, H]) state(w *World) *keyedBusState[K, H] {
 
 type keyedBusState[K comparable, H any] struct {
 	handlers *ebus.Keyed[K, H]
-	ranks    map[K]int // kept for its memory
-	members[K]
+	base     listState[K]
 }
 
 func newKeyedBusState[K comparable, H any](w *World, spec *busSpec[K]) *keyedBusState[K, H] {
-	s := &keyedBusState[K, H]{handlers: ebus.NewKeyed[K, H](spec.name, spec.options...), ranks: map[K]int{}}
-	s.setUp(w, spec, func(m *member[K], order int) (ebus.Connection, error) {
+	s := &keyedBusState[K, H]{handlers: ebus.NewKeyed[K, H](spec.name, spec.options...)}
+	s.base.handlers, s.base.ranks = s.handlers, map[K]int{}
+	s.base.addresses = func(yield func(K)) {
+		for key := range s.handlers.All() {
+			yield(key)
+		}
+	}
+	s.base.setUp(w, spec, func(m *member[K], order int) (ebus.Connection, error) {
 		return s.handlers.ConnectOrdered(m.key.address, handlerOf[H](m.handler), order)
 	})
 	return s
 }
-
-func (s *keyedBusState[K, H]) info() BusInfo { return BusInfo{s.spec.name, s.handlers.Len()} }
-func (s *keyedBusState[K, H]) unwind()       { s.handlers.Unwind() }
-func (s *keyedBusState[K, H]) evict(ID)      {}

@@ -26,8 +26,8 @@ func (w *World) setLocal(index int, state any) {
 	w.locals[index] = state
 }
 
-func (w *World) addBus(index int, state busState) {
-	w.setLocal(index, state)
+func (w *World) addBus(index int, handlers any, state busState) {
+	w.setLocal(index, handlers)
 	w.buses = append(w.buses, state)
 }
 

@@ -196,3 +196,19 @@ func (ms *members[K]) release(w *World, token uint32) {
 	}
 	ms.spec.didDisconnect(w, address, handler)
 }
+
+// A listState is the part of a [WorldBus] or a [KeyedBus] in one world that does not
+// depend on its handlers' type.
+type listState[K comparable] struct {
+	members[K]
+	handlers interface {
+		Len() int
+		Unwind()
+	}
+	addresses func(yield func(K)) // in the order of a dispatch; nil if there is only one
+	ranks     map[K]int           // kept for its memory
+}
+
+func (s *listState[K]) info() BusInfo { return BusInfo{s.spec.name, s.handlers.Len()} }
+func (s *listState[K]) unwind()       { s.handlers.Unwind() }
+func (s *listState[K]) evict(ID)      {}

@@ -20,9 +20,9 @@ type PanicError struct {
 	Loop []string
 }
 
-// Recovered returns the value from recover as an error that says where the panic
+// recovered returns the value from recover as an error that says where the panic
 // began. Call it from the deferred function that recovered.
-func Recovered(value any) *PanicError {
+func recovered(value any) *PanicError {
 	if passedOn, ok := value.(*PanicError); ok {
 		return passedOn // from another goroutine, whose place and stack are the ones that matter
 	}
@@ -101,7 +101,7 @@ func (e *PanicError) Unwrap() error {
 func Catch(f func()) (err error) {
 	defer func() {
 		if value := recover(); value != nil {
-			err = Recovered(value)
+			err = recovered(value)
 		}
 	}()
 	f()

@@ -30,7 +30,7 @@ type Saver[T any] interface {
 // A SectionOf declares a [Local] that is saved. It is also a [Type], which a
 // module lists among its Components so that a restore can find it.
 type SectionOf[S any] struct {
-	typeInfo
+	declared
 	local  int
 	create func(*World) S
 }
@@ -38,11 +38,11 @@ type SectionOf[S any] struct {
 // DefineSection declares a section, which create makes on first use in each world.
 // Of the descriptor, only Name, UUID, Version and Upgrade count.
 func DefineSection[T any, S Saver[T]](d Descriptor, create func(*World) S) *SectionOf[S] {
-	t := &SectionOf[S]{typeInfo: typeInfo{stored: store.TypeOf[T](), defaults: pointer(new(T))}, local: newLocalIndex()}
+	t := &SectionOf[S]{declared: declared{typeInfo{stored: store.TypeOf[T](), defaults: pointer(new(T))}}, local: newLocalIndex()}
 	t.create = func(w *World) S {
 		saver := create(w)
 		s := &section{
-			info: &t.typeInfo, initial: pointer(new(T)),
+			info: &t.core, initial: pointer(new(T)),
 			save: func(into pointer) { saver.Save((*T)(into)) },
 			load: func(from pointer) { saver.Load((*T)(from)) },
 		}
@@ -55,9 +55,9 @@ func DefineSection[T any, S Saver[T]](d Descriptor, create func(*World) S) *Sect
 		w.sections = slices.Insert(slices.Clip(w.sections), at, s) // a loop over the list may have caused this
 		return saver
 	}
-	t.attach = func(w *World) { t.Get(w) }
+	t.core.attach = func(w *World) { t.Get(w) }
 	d.Kind, d.Transient = Section, false
-	t.describe(t, d, nil)
+	t.core.describe(t, d, nil)
 	return t
 }
 

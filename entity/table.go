@@ -25,25 +25,12 @@ func (s *slot[H]) holdsAlone(id ID) bool {
 // near the entities that use it.
 type table[H any] struct {
 	pages []*[pageSize]slot[H]
-	tableLists
+	base  tableLists // not embedded, or Go would compile its methods again for each H
 }
 
 func newTable[H any](w *World, spec *busSpec[ID]) *table[H] {
-	t := &table[H]{tableLists: tableLists{world: w, name: spec.name, lists: ebus.NewKeyed[ID, *member[ID]](spec.name, spec.options...)}}
-	t.holder = w.addHolder(t)
-	t.setUp(w, spec, func(m *member[ID], order int) (ebus.Connection, error) {
-		connection, err := t.lists.ConnectOrdered(m.key.address, m, order)
-		if err == nil {
-			*t.find(m.key.address) = slot[H]{link: inList}
-			w.flag(m.key.address, listed)
-		}
-		return connection, err
-	})
-	t.removed = func(id ID) {
-		if t.lists.LenAt(id) == 0 {
-			t.find(id).link = 0
-		}
-	}
+	t := new(table[H])
+	t.base.start(w, spec, t, func(id ID, link uint32) { *t.find(id) = slot[H]{link: link} })
 	return t
 }
 
@@ -66,7 +53,7 @@ func (t *table[H]) addPage(id ID) *slot[H] {
 }
 
 func (t *table[H]) connect(ctx Context, head *chain, id ID, handler H, order int) error {
-	w, spec := t.world, t.spec
+	w, spec := t.base.world, t.base.spec
 	own := id == ctx.id && id != 0
 	if !own && !w.Entity(id).Alive() {
 		return spec.refuse(noAddress(ctx, id))
@@ -78,7 +65,7 @@ func (t *table[H]) connect(ctx Context, head *chain, id ID, handler H, order int
 	switch {
 	case own && t.fitsAlone(s, order):
 		w.revise(head)
-		s.link = w.addLink(head, ctx.owner, t.holder, id.index())
+		s.link = w.addLink(head, ctx.owner, t.base.holder, id.index())
 		t.fill(s, id, handler)
 		return nil
 	case t.ownsSlot(ctx, id):
@@ -88,41 +75,41 @@ func (t *table[H]) connect(ctx Context, head *chain, id ID, handler H, order int
 	case s.holdsAlone(id):
 		t.startList(id, *s)
 	}
-	return t.members.connect(ctx, head, id, handler, order)
+	return t.base.members.connect(ctx, head, id, handler, order)
 }
 
 // fitsAlone reports whether a handler of the slot's own entity can sit in it.
 func (t *table[H]) fitsAlone(s *slot[H], order int) bool {
-	return s.link == 0 && order == 0 && t.broadcasts == 0 // only a list can tell a broadcast who is new
+	return s.link == 0 && order == 0 && t.base.broadcasts == 0 // only a list can tell a broadcast who is new
 }
 
 // fill puts a handler in a slot that has just been given its link.
 func (t *table[H]) fill(s *slot[H], id ID, handler H) {
 	s.handler, s.generation = handler, id.generation()
-	t.alone++
-	if spec := t.spec; spec.connected != nil {
-		spec.connected(t.world, id, handler)
+	t.base.alone++
+	if spec := t.base.spec; spec.connected != nil {
+		spec.connected(t.base.world, id, handler)
 	}
 }
 
 // startList moves the handler out of a slot, to make room for others.
 func (t *table[H]) startList(id ID, s slot[H]) {
-	l := &t.world.links[s.link]
-	token, m, _ := t.add(memberKey[ID]{id, l.owner, id}, &t.world.record(id).links, s.handler, 0) // the first is never refused
-	m.link, l.holder, l.token = s.link, t.members.holder, token
-	t.alone--
+	l := &t.base.world.links[s.link]
+	token, m, _ := t.base.add(memberKey[ID]{id, l.owner, id}, &t.base.world.record(id).links, s.handler, 0) // the first is never refused
+	m.link, l.holder, l.token = s.link, t.base.members.holder, token
+	t.base.alone--
 }
 
 func (t *table[H]) ownsSlot(ctx Context, id ID) bool {
 	s := t.find(id)
-	return s != nil && ctx.id == id && s.holdsAlone(id) && t.world.links[s.link].owner == ctx.owner
+	return s != nil && ctx.id == id && s.holdsAlone(id) && t.base.world.links[s.link].owner == ctx.owner
 }
 
 func (t *table[H]) disconnect(ctx Context, id ID) {
 	if t.ownsSlot(ctx, id) {
-		t.world.cut(ctx.links(), t.find(id).link)
+		t.base.world.cut(ctx.links(), t.find(id).link)
 	} else {
-		t.members.disconnect(ctx, id)
+		t.base.members.disconnect(ctx, id)
 	}
 }
 
@@ -130,26 +117,10 @@ func (t *table[H]) release(w *World, index uint32) {
 	s := &t.pages[index>>pageBits][index%pageSize]
 	id, handler := makeID(index, s.generation), s.handler
 	*s = slot[H]{}
-	t.alone--
-	if spec := t.spec; spec.disconnected != nil {
+	t.base.alone--
+	if spec := t.base.spec; spec.disconnected != nil {
 		spec.didDisconnect(w, id, handler)
 	}
-}
-
-func (t *table[H]) evict(id ID) {
-	for s := t.find(id); s != nil && s.link == inList; { // again if the dispatch was nested too deep
-		t.disconnectList(id)
-	}
-}
-
-func (t *table[H]) owned() int {
-	w, n := t.world, t.alone+t.members.owned()
-	for index := uint32(1); w.transients && int(index) < len(w.store.Slots); index++ {
-		if id := ID(w.store.ID(index)); t.find(id) != nil && t.find(id).holdsAlone(id) && !w.saves(id, w.links[t.find(id).link].owner) {
-			n--
-		}
-	}
-	return n
 }
 
 // visit dispatches to the handlers at id that were connected no later than the
@@ -159,14 +130,14 @@ func (t *table[H]) visit(id ID, serial uint64, reverse bool, yield func(H) bool)
 	if s == nil || !s.holdsAlone(id) {
 		return t.visitList(id, serial, reverse, yield)
 	}
-	outer := t.world.enter(&t.name)
+	outer := t.base.world.enter(&t.base.name)
 	more := yield(s.handler)
-	t.world.depth = outer
+	t.base.world.depth = outer
 	return more
 }
 
 func (t *table[H]) visitList(id ID, serial uint64, reverse bool, yield func(H) bool) bool {
-	return t.visitMembers(id, serial, reverse, func(handler any) bool { return yield(handlerOf[H](handler)) })
+	return t.base.visitMembers(id, serial, reverse, func(handler any) bool { return yield(handlerOf[H](handler)) })
 }
 
 // broadcast dispatches to every address. The table may be nil.
@@ -174,8 +145,8 @@ func (t *table[H]) broadcast(reverse bool, yield func(ID, H) bool) {
 	if t == nil {
 		return
 	}
-	outer, serial, count := t.broadcasts, t.serial, len(t.pages)*pageSize
-	t.broadcasts++
+	outer, serial, count := t.base.broadcasts, t.base.serial, len(t.pages)*pageSize
+	t.base.broadcasts++
 	for step, more := 0, true; more && step < count; step++ {
 		index := step
 		if reverse {
@@ -184,9 +155,9 @@ func (t *table[H]) broadcast(reverse bool, yield func(ID, H) bool) {
 		if page := t.pages[index>>pageBits]; page == nil {
 			step += pageSize - 1
 		} else if page[index%pageSize].link != 0 {
-			id := ID(t.world.store.ID(uint32(index)))
+			id := ID(t.base.world.store.ID(uint32(index)))
 			more = t.visit(id, serial, reverse, func(handler H) bool { return yield(id, handler) })
 		}
 	}
-	t.broadcasts = outer
+	t.base.broadcasts = outer
 }

@@ -182,7 +182,7 @@ func (w *World) callDeactivate(id ID, r *record) (err error) {
 // depth of dispatches.
 func (w *World) recoverInto(err *error, depth int) {
 	if value := recover(); value != nil {
-		*err, w.depth = Recovered(value), depth
+		*err, w.depth = recovered(value), depth
 	}
 }
 

@@ -113,13 +113,20 @@ type typeInfo struct {
 
 func (t *typeInfo) inert() bool { return t.init == nil && t.activate == nil && t.deactivate == nil }
 
-func (t *typeInfo) Name() string           { return t.descriptor.Name }
-func (t *typeInfo) Descriptor() Descriptor { return t.descriptor }
-func (t *typeInfo) Struct() *property.Type { return t.described }
-func (t *typeInfo) Err() error             { return t.err }
-func (t *typeInfo) info() *typeInfo        { return t }
+func (t *typeInfo) Name() string { return t.descriptor.Name }
 
-func (t *typeInfo) New() Component {
+// declared is a typeInfo as a [Type]. Go compiles each method of an embedded struct
+// again for each instance of a generic type, so [TypeOf] embeds only these few.
+type declared struct{ core typeInfo }
+
+func (d *declared) Name() string           { return d.core.Name() }
+func (d *declared) Descriptor() Descriptor { return d.core.descriptor }
+func (d *declared) Struct() *property.Type { return d.core.described }
+func (d *declared) Err() error             { return d.core.err }
+func (d *declared) info() *typeInfo        { return &d.core }
+
+func (d *declared) New() Component {
+	t := &d.core
 	return Component{Type: t.self, Value: t.stored.Box(t.stored.Clone(t.defaults))}
 }
 

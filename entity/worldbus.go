@@ -50,15 +50,15 @@ func (b WorldBus[H]) Connect(ctx Context, handler H) error {
 	s := b.state(ctx.world)
 	if s == nil {
 		s = newWorldBusState[H](ctx.world, b.spec)
-		ctx.world.addBus(b.local, s)
+		ctx.world.addBus(b.local, s, &s.base)
 	}
-	return s.connect(ctx, head, 0, handler, b.order)
+	return s.base.connect(ctx, head, 0, handler, b.order)
 }
 
 // Disconnect removes ctx's handler, if it has one.
 func (b WorldBus[H]) Disconnect(ctx Context) {
 	if !ctx.Ended() && b.state(ctx.world) != nil {
-		b.state(ctx.world).disconnect(ctx, 0)
+		b.state(ctx.world).base.disconnect(ctx, 0)
 	}
 }
 
@@ -103,18 +103,15 @@ func (b WorldBus[H]) state(w *World) *worldBusState[H] {
 }
 
 type worldBusState[H any] struct {
-	handlers    *ebus.Bus[H]
-	members[ID] // all at the address zero
+	handlers *ebus.Bus[H]
+	base     listState[ID] // all at the address zero
 }
 
 func newWorldBusState[H any](w *World, spec *busSpec[ID]) *worldBusState[H] {
 	s := &worldBusState[H]{handlers: ebus.New[H](spec.name, spec.options...)}
-	s.setUp(w, spec, func(m *member[ID], order int) (ebus.Connection, error) {
+	s.base.handlers = s.handlers
+	s.base.setUp(w, spec, func(m *member[ID], order int) (ebus.Connection, error) {
 		return s.handlers.ConnectOrdered(handlerOf[H](m.handler), order)
 	})
 	return s
 }
-
-func (s *worldBusState[H]) info() BusInfo { return BusInfo{s.spec.name, s.handlers.Len()} }
-func (s *worldBusState[H]) unwind()       { s.handlers.Unwind() }
-func (s *worldBusState[H]) evict(ID)      {}
