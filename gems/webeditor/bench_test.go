@@ -9,8 +9,8 @@ import (
 	"github.com/facet-engine/facet/gems/internal/webtest"
 )
 
-// withoutDrawing leaves out the GPU's work, which done in software would be most
-// of what a test costs. The page's own work for each frame stays in.
+// withoutDrawing leaves out the GPU's work, which done in software would be all
+// that is measured. The page's own work for each frame stays in.
 const withoutDrawing = `WebGL2RenderingContext.prototype.drawArraysInstanced = WebGL2RenderingContext.prototype.drawArrays = () => {}`
 
 // BenchmarkPageOpen measures from the start of the application, through reading
@@ -19,7 +19,7 @@ func BenchmarkPageOpen(b *testing.B) {
 	for _, n := range []int{100, 10_000} {
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
 			p := newProject(b)
-			browser := webtest.Open(b, p.serve().URL)
+			browser := webtest.OpenWithWebGL(b, p.serve().URL)
 			p.useCrates(n)
 			for b.Loop() {
 				server := p.serve()
@@ -47,7 +47,7 @@ func BenchmarkGizmoDrag(b *testing.B) {
 	for i, n := range []int{100, 10_000} {
 		p := newProject(b)
 		p.useCrates(n)
-		page := webtest.Open(b, p.serve().URL)
+		page := webtest.OpenWithWebGL(b, p.serve().URL)
 		page.Eval(withoutDrawing)
 		selectEntity(page, "Crate 2")
 		page.Type("f")
@@ -110,7 +110,7 @@ func BenchmarkPageEdit(b *testing.B) {
 				{"orbit", `$("#viewport").dispatchEvent(new KeyboardEvent("keydown", {key: "ArrowLeft"}))`},
 				{"pick", `pick(state.entities.values(), new Camera(), {x: 0, y: 0})`},
 			}
-			browser := webtest.Open(b, url)
+			browser := webtest.OpenWithWebGL(b, url)
 			selectEntity(browser, "Crate 2")
 			browser.Eval(withoutDrawing)
 			browser.Eval(setUp)

@@ -150,6 +150,28 @@ func TestGizmosAndViews(t *testing.T) {
 	})
 }
 
+func TestEachViewDrawsASolidWhereItIsPicked(t *testing.T) {
+	t.Parallel()
+	p := newProject(t)
+	p.useCrates(2)
+	b := webtest.OpenWithWebGL(t, p.serve().URL)
+	b.Wait(`$("[role=treeitem]")`)
+	for _, key := range []string{"5", "7", "1", "3"} {
+		b.Type(key)
+		// How red the picture is near the crate's top, and in the air above that. The background is dark.
+		b.Expect(`await (async () => {
+			await new Promise(requestAnimationFrame);
+			const {camera, canvas, renderer} = (await import("./viewport/viewport.js")).scene;
+			renderer.draw(camera);
+			return [[2.2, 0.2, 0.4], [2.2, 1.5, 1.5]].map((position) => {
+				const {x, y} = camera.project(position), {gl} = renderer, pixel = new Uint8Array(4);
+				gl.readPixels(x * devicePixelRatio, canvas.height - y * devicePixelRatio, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, pixel);
+				return pixel[0] > 70;
+			});
+		})()`, "true,false")
+	}
+}
+
 func TestAssetsAndTheClipboard(t *testing.T) {
 	const asset = "#assets li"
 	drop := func(y *yard, name string, x, top float64) {

@@ -34,9 +34,7 @@ func openYard(t *testing.T) *yard {
 	p.Level = yardLevel
 	p.write(p.Level, `{"ContainerEntity": {"Id": "ContainerEntity", "Name": "Yard", "Components": {`+transform+`""}}}, "Entities": {`+strings.Join(crates, ",\n")+`}}`)
 	server := p.serve()
-	y := &yard{webtest.Open(t, server.URL), p, t, server}
-	y.Eval(withoutDrawing)
-	return y
+	return &yard{webtest.Open(t, server.URL), p, t, server}
 }
 
 // A scenario is one thing that a user does, and how many undo steps that makes.

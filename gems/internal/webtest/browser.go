@@ -29,15 +29,30 @@ type Browser struct {
 }
 
 // Open shows a page and waits for it to connect. Without Chromium it skips the
-// test or, in CI, fails it.
+// test or, in CI, fails it. The page gets no WebGL, which in software would be much
+// of what a test costs. Picking and the gizmos work without it.
 func Open(t testing.TB, url string) *Browser {
+	t.Helper()
+	b := NewTab(t)
+	call(b, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: withoutWebGL})
+	b.Visit(url)
+	return b
+}
+
+const withoutWebGL = `{
+	const {getContext} = HTMLCanvasElement.prototype;
+	HTMLCanvasElement.prototype.getContext = function (kind) { return kind === "2d" ? getContext.call(this, kind) : null; };
+}`
+
+// OpenWithWebGL is [Open] for a test that needs the viewport's picture drawn.
+func OpenWithWebGL(t testing.TB, url string) *Browser {
 	t.Helper()
 	b := NewTab(t)
 	b.Visit(url)
 	return b
 }
 
-// NewTab is [Open] with no page yet, for one that is not the editor's.
+// NewTab is [OpenWithWebGL] with no page yet, for one that is not the editor's.
 func NewTab(t testing.TB) *Browser {
 	t.Helper()
 	ctx, closeTab := chromedp.NewContext(chromium(t))
