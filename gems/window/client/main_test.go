@@ -3,6 +3,7 @@ package client
 import (
 	"os"
 	"os/exec"
+	"slices"
 	"testing"
 )
 
@@ -22,6 +23,6 @@ func TestMain(m *testing.M) {
 
 func command(t testing.TB, env []string, program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(t.Context(), os.Args[0], args...)
-	cmd.Env = append(env[:len(env):len(env)], programVariable+"="+program)
+	cmd.Env = slices.Concat(env, []string{programVariable + "=" + program})
 	return cmd
 }
