@@ -1,6 +1,7 @@
 package prefab
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -92,6 +93,8 @@ func (x *export) compile(kept []*draft) {
 			continue
 		}
 		numberComponents(d.components)
+		// Their order is in a world's hash, and an exported file lists them in another.
+		slices.SortFunc(d.components, func(a, b entity.Component) int { return cmp.Compare(a.ID, b.ID) })
 		out := &s.entities[i]
 		for _, c := range d.components {
 			r := remap{c.ID, x.planOf(c.Type)}

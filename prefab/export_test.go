@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -16,6 +17,7 @@ import (
 	"github.com/facet-engine/facet/geom"
 	"github.com/facet-engine/facet/prefab"
 	"github.com/facet-engine/facet/problem"
+	"github.com/facet-engine/facet/tick"
 	"github.com/facet-engine/facet/transform"
 )
 
@@ -233,4 +235,44 @@ func FuzzExport(f *testing.F) {
 			wantSameAfterExport(t, all, "a")
 		}
 	})
+}
+
+// A shipped game must agree with the same game run from its source, or a recording
+// that one made differs in the other.
+func TestAnExportedPrefabRunsToTheSameHash(t *testing.T) {
+	type fuse struct{ timed }
+	first := entity.Define(timed{}, entity.Descriptor{Name: "First", UUID: "{10000000-6C1D-4B7E-9A52-3F80D4E7B219}"})
+	second := entity.Define(fuse{}, entity.Descriptor{Name: "Second", UUID: "{20000000-6C1D-4B7E-9A52-3F80D4E7B219}"})
+	run := func(text string) (hash uint64, exported []byte) {
+		library, _ := files{"a.prefab": text}.library(t, first, second)
+		s, err := library.Load("a.prefab")
+		if err != nil {
+			t.Fatal(err)
+		}
+		w := newWorld(t)
+		spawn(t, w, s)
+		hash, hashErr := w.Hash()
+		exported, err = library.Export("a.prefab")
+		if err := errors.Join(hashErr, err); err != nil {
+			t.Fatal(err)
+		}
+		return hash, exported
+	}
+	for _, components := range []string{
+		`[{"$type": "Second"}, {"$type": "First"}]`,
+		`[{"$type": "Second", "Id": 9}, {"$type": "First", "Id": 4}]`,
+	} {
+		want, exported := run(`{"ContainerEntity": {"Name": "Bomb", "Components": ` + components + `}}`)
+		if got, _ := run(string(exported)); got != want {
+			t.Errorf("%s: the hash is %#x once exported, want %#x", components, got, want)
+		}
+	}
+}
+
+// timed has a timer, which a hash knows by its component's place on the entity.
+type timed struct{}
+
+func (*timed) Activate(ctx entity.Context) error {
+	tick.After(ctx, "fuse", time.Second, func() {})
+	return nil
 }
