@@ -61,18 +61,9 @@ func (d *Document) Paste(clip *Clipboard, parent Key) (Change, error) {
 		if err != nil {
 			return err
 		}
-		from, problems, err := newLevel(l.loader, l.source, clip.file)
+		from, s, err := clip.read(l)
 		if err != nil {
 			return err
-		}
-		for _, p := range problems {
-			if p.Code == prefabdoc.SourceCycle {
-				return fmt.Errorf("%w: that cannot be pasted in %s, as a prefab would then contain itself", ErrInvalid, l.source)
-			}
-		}
-		s, err := from.selectTrees(clip.tops)
-		if err != nil {
-			return fmt.Errorf("a prefab of the copied entities has changed or gone; copy them again: %w", err)
 		}
 		outside := func(key Key) Key {
 			switch {
@@ -113,4 +104,22 @@ func (d *Document) Paste(clip *Clipboard, parent Key) (Change, error) {
 			"entities", slices.Compact(cleared))
 	}
 	return change, err
+}
+
+// read returns what was copied, as it would stand in l with the prefabs as they are now.
+func (clip *Clipboard) read(l *level) (*level, *selection, error) {
+	from, problems, err := newLevel(l.loader, l.source, clip.file)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, p := range problems {
+		if p.Code == prefabdoc.SourceCycle {
+			return nil, nil, fmt.Errorf("%w: that cannot be pasted in %s, as a prefab would then contain itself", ErrInvalid, l.source)
+		}
+	}
+	s, err := from.selectTrees(clip.tops)
+	if err != nil {
+		return nil, nil, fmt.Errorf("a prefab of the copied entities has changed or gone; copy them again: %w", err)
+	}
+	return from, s, nil
 }
