@@ -170,6 +170,7 @@ func (p project) reload() {
 		t.Fatal(err)
 	}
 	p.await(tab, 0, windowtest.Yellow)
+	tab.Do(chromedp.Navigate("about:blank")) // or the page would report that the server has gone
 }
 
 // await waits for a colour on the world's X axis. Its picture is kept with -artifacts.
