@@ -15,22 +15,29 @@ import (
 
 func newNewCommand() *cobra.Command {
 	var (
-		module string
-		engine build.Engine
+		module, template string
+		engine           build.Engine
 	)
 	cmd := &cobra.Command{
 		Use:   "new DIR",
 		Short: "Make a project",
-		Long:  "New makes a project, named after its folder, with an empty level. It is an ordinary Go module.",
+		Long: `New makes a project, named after its folder, with an empty level. It is an ordinary Go module.
+With --template game it is a small game to play and change, with its tests.`,
 		Example: `  facet new mygame
+  facet new mygame --template game
   facet new . --module github.com/you/mygame`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			result, err := scaffold.NewProject(args[0], module, engine)
+			result, err := scaffold.NewProject(cmd.Context(), args[0], scaffold.Template(template), module, engine)
+			if scaffold.Template(template) == scaffold.Game {
+				return printTouched(cmd, result, err, "Next, in that folder: facet run")
+			}
 			return printTouched(cmd, result, err, "Next, in that folder: facet gem new NAME")
 		},
 	}
 	cmd.Flags().StringVar(&module, "module", "", "the `path` of the Go module (default example.com/NAME)")
+	cmd.Flags().StringVar(&template, "template", string(scaffold.Empty), "the `name` of what to start with: empty or game")
+	_ = cmd.RegisterFlagCompletionFunc("template", cobra.FixedCompletions([]string{"empty", "game"}, cobra.ShellCompDirectiveNoFileComp)) // the flag is defined
 	defineEngineFlag(cmd, &engine)
 	return cmd
 }

@@ -148,8 +148,10 @@ var templateFiles embed.FS
 var templates = template.Must(template.New("").Funcs(template.FuncMap{
 	"engine": func() string { return build.EngineModule },
 	"json":   func(text string) string { return string(jsondoc.NewString(text).Format()) },
-	"uuid":   func() string { return "{" + strings.ToUpper(uuid.NewString()) + "}" },
+	"uuid":   newUUID,
 }).ParseFS(templateFiles, "templates/*.tmpl"))
+
+func newUUID() string { return "{" + strings.ToUpper(uuid.NewString()) + "}" }
 
 // render creates files in dir. It takes pairs of a file's name and its template's.
 func (c *change) render(dir string, data any, files ...[2]string) error {

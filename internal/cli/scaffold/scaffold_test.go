@@ -78,7 +78,7 @@ func TestWhatIsRefusedChangesNothing(t *testing.T) {
 		return Scaffolder{Project: p, BuiltIn: types}
 	}
 	must(Result{}, types.Register("Facet", transform.Type))
-	must(NewProject(dir, "", ""))
+	must(NewProject(t.Context(), dir, Empty, "", ""))
 	must(open().NewGem(t.Context(), "Weather", Go))
 	must(open().NewGem(t.Context(), "Wind", C))
 	must(open().NewComponent(t.Context(), "Weather", "Forecast", entity.System))
@@ -99,9 +99,9 @@ func TestWhatIsRefusedChangesNothing(t *testing.T) {
 			}
 		}
 	}
-	check("a project already")(NewProject(dir, "", ""))
-	check("path of the Go module")(NewProject(filepath.Join(dir, "sub"), "not a path", ""))
-	check("name a checkout")(NewProject(filepath.Join(dir, "sub"), "", "nowhere"))
+	check("a project already")(NewProject(t.Context(), dir, Empty, "", ""))
+	check("path of the Go module")(NewProject(t.Context(), filepath.Join(dir, "sub"), Empty, "not a path", ""))
+	check("name a checkout")(NewProject(t.Context(), filepath.Join(dir, "sub"), Empty, "", "nowhere"))
 	for name, want := range map[string]string{
 		"Range": "keyword", "Main": "meaning of its own", "weather": "named Weather already", "taken": "exists", "Facet": "engine's own",
 		"../Up": "letters and digits", "": "letters and digits", "Aux": "Windows", "Météo": "ASCII",
