@@ -84,12 +84,14 @@ func splitAtDash(cmd *cobra.Command, args []string) (own, rest []string) {
 
 func newRunCommand() *cobra.Command {
 	var (
-		project projectFlags
-		variant variantFlags
-		runtime runtimeFlags
-		view    viewFlags
-		watch   bool
-		web     bool
+		project   projectFlags
+		variant   variantFlags
+		runtime   runtimeFlags
+		view      viewFlags
+		watch     bool
+		web       bool
+		debug     bool
+		debugPort uint16
 	)
 	cmd := &cobra.Command{
 		Use:   "run [DIR] [flags] [-- flags of the project's own main]",
@@ -102,6 +104,7 @@ With --save it writes a snapshot however it is stopped, short of a kill.`,
 		Example: `  facet run examples/arena --frames 600
   facet run . --watch
   facet run . --web
+  facet run . --debug
   facet run . --server --monolithic --regset /Arena/ScoreLimit=20
   facet run ~/MyO3DEProject --o3de ~/o3de --level DefaultLevel --frames 1`,
 		Args: func(cmd *cobra.Command, args []string) error {
@@ -110,6 +113,12 @@ With --save it writes a snapshot however it is stopped, short of a kill.`,
 			}
 			if err := checkWebFlags(cmd); web && err != nil {
 				return err
+			}
+			if cmd.Flags().Changed("debug-port") && (!debug || debugPort == 0) {
+				return errors.New("--debug-port is where Delve listens; give it with --debug, and a port from 1 to 65535")
+			}
+			if watch && debug {
+				return errors.New("a reload would end the debugger's session; leave out --watch or --debug")
 			}
 			if watch && cmd.Flags().Changed("frames") {
 				return errors.New("--watch keeps real time; leave out --frames")
@@ -148,6 +157,11 @@ With --save it writes a snapshot however it is stopped, short of a kill.`,
 					return onTerminal(run.Command(slices.Concat(runtime.args, rest)...))
 				},
 			}
+			if debug {
+				if job.Debugger, err = workspace.FindDebugger(debugPort); err != nil {
+					return err
+				}
+			}
 			if watch {
 				return job.Watch(cmd.Context())
 			}
@@ -156,6 +170,8 @@ With --save it writes a snapshot however it is stopped, short of a kill.`,
 	}
 	cmd.Flags().BoolVar(&watch, "watch", false, "take up each change to code, prefabs and settings, and keep the world's state")
 	cmd.Flags().BoolVar(&web, "web", false, "serve the game to a browser, and reload it with each change")
+	cmd.Flags().BoolVar(&debug, "debug", false, "start the game under the debugger Delve")
+	cmd.Flags().Uint16Var(&debugPort, "debug-port", 0, "with --debug, wait for a code editor on this `port` of 127.0.0.1")
 	project.define(cmd)
 	variant.define(cmd)
 	runtime.define(cmd)

@@ -66,6 +66,8 @@ type Builder struct {
 	// Monolithic links every module into the launcher. Where Go plugins cannot
 	// work, Build says so and does the same.
 	Monolithic bool
+	// Debug builds for a debugger: unoptimized, with DWARF and the sources' real paths.
+	Debug bool
 	// Progress is told of the steps that take a while.
 	Progress io.Writer
 	// ShipTo, if set, makes a build for other machines, and is a new folder that
@@ -202,6 +204,9 @@ func (b *Builder) planLauncher(t Target) (Launcher, error) {
 	name := t.Name
 	if b.Monolithic {
 		name += "-monolithic"
+	}
+	if b.Debug {
+		name += "-debug"
 	}
 	launcher := Launcher{Executable: b.output(name + b.env.Exe), GoRoot: b.env.Root}
 	links := linkage{Data: t.Data != ""}

@@ -2,6 +2,5 @@ package build
 
 import "syscall"
 
-// endsWithParent keeps the go command of a killed build from running on, and
-// replacing what the next build has made.
-func endsWithParent() *syscall.SysProcAttr { return &syscall.SysProcAttr{Pdeathsig: syscall.SIGINT} }
+// EndsWithParent has a child sent a signal if this process is killed.
+func EndsWithParent(s syscall.Signal) *syscall.SysProcAttr { return &syscall.SysProcAttr{Pdeathsig: s} }

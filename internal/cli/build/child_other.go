@@ -4,4 +4,5 @@ package build
 
 import "syscall"
 
-func endsWithParent() *syscall.SysProcAttr { return nil }
+// EndsWithParent does nothing, since only Linux can signal a child whose parent is killed.
+func EndsWithParent(syscall.Signal) *syscall.SysProcAttr { return nil }

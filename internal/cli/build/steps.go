@@ -133,23 +133,7 @@ func (p *progress) begin(s step) (done func()) {
 func (b *Builder) runStep(ctx context.Context, s step) error {
 	toolchain := b.Toolchain
 	toolchain.Env = slices.Concat(toolchain.Env, s.env)
-	// Plugins load only if they and their host agree on -trimpath. Leaving out
-	// DWARF shortens compiling and linking, and asking git would relink on each commit.
-	ldflags := "-ldflags=-w " + b.env.Flags.ldflags()
-	if b.env.OS == Web.OS {
-		ldflags += " -s" // a player downloads it, and Go's own stacks need no symbols
-	}
-	if s.cFlags != nil {
-		ldflags += " '-extldflags=" + strings.Join(s.cFlags, " ") + "'"
-	}
-	flags := []string{"-trimpath", "-buildvcs=false", strings.TrimSpace(ldflags), "-o", s.output}
-	if b.env.Flags.get("gcflags") == "" {
-		flags = append(flags, "-gcflags=all=-dwarf=false")
-		if b.env.OS == Web.OS {
-			flags = append(flags, smallDownload()...)
-		}
-	}
-	_, err := b.goWithModule(ctx, toolchain, "build", slices.Concat(flags, s.args)...)
+	_, err := b.goWithModule(ctx, toolchain, "build", slices.Concat(b.flags(s), s.args)...)
 	if failure, ok := errors.AsType[*GoError](err); ok {
 		for _, part := range s.parts { // alone, one can tell which module is at fault
 			if err := b.runStep(ctx, part); err != nil {
@@ -159,6 +143,31 @@ func (b *Builder) runStep(ctx context.Context, s step) error {
 		return b.explain(s, failure)
 	}
 	return err
+}
+
+// flags returns those of go build for a step.
+func (b *Builder) flags(s step) []string {
+	ldflags := b.env.Flags.ldflags()
+	if s.cFlags != nil {
+		ldflags += " '-extldflags=" + strings.Join(s.cFlags, " ") + "'"
+	}
+	flags := []string{"-buildvcs=false", "-o", s.output} // asking git would relink on each commit
+	if b.Debug {
+		return append(flags, "-trimpath=false", "-gcflags=all=-N -l", "-ldflags="+strings.TrimSpace(ldflags+" -s=false -w=false"))
+	}
+	if b.env.OS == Web.OS {
+		ldflags += " -s" // a player downloads it, and Go's own stacks need no symbols
+	}
+	// Plugins load only if they and their host agree on -trimpath. Leaving out
+	// DWARF shortens compiling and linking.
+	flags = append(flags, "-trimpath", strings.TrimSpace("-ldflags=-w "+ldflags))
+	if b.env.Flags.get("gcflags") == "" {
+		flags = append(flags, "-gcflags=all=-dwarf=false")
+		if b.env.OS == Web.OS {
+			flags = append(flags, smallDownload()...)
+		}
+	}
+	return flags
 }
 
 // A CompileError is code that the compiler refused.

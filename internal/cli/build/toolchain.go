@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 )
 
@@ -35,7 +36,8 @@ func (e *GoError) Unwrap() error { return e.Err }
 // Go runs the go command and returns its standard output, even if it fails.
 func (t Toolchain) Go(ctx context.Context, args ...string) ([]byte, error) {
 	cmd := exec.CommandContext(ctx, "go", args...)
-	cmd.Dir, cmd.SysProcAttr = t.Dir, endsWithParent()
+	// The go command of a killed build must not run on, and replace what the next has made.
+	cmd.Dir, cmd.SysProcAttr = t.Dir, EndsWithParent(syscall.SIGINT)
 	// A workspace that uses the project has been joined, and any other would leave it out.
 	cmd.Env = slices.Concat(cmd.Environ(), []string{"GOWORK=off"}, t.Platform.env(), t.Env)
 	// Interrupted, go stops its compilers and removes its temporary files.

@@ -32,6 +32,8 @@ type Job struct {
 	// Save is the file of --save, and Reads holds the other files that flags name.
 	Save  string
 	Reads []string
+	// Debugger, if set, is what Run starts the launcher under.
+	Debugger *Debugger
 	// Prepare brings a launcher up to date, and Command starts it.
 	Prepare func(context.Context, *Workspace) (*Run, error)
 	Command func(*Run) *exec.Cmd
@@ -43,11 +45,17 @@ func (j Job) Run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	if w.debug = j.Debugger != nil; w.debug && !w.hasCode() {
+		return errors.New("this project has no code to debug; leave out --debug, or make a Gem with facet gem new")
+	}
 	run, err := j.Prepare(ctx, w)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, run.Close()) }()
+	if w.debug {
+		return j.Debugger.wait(ctx, j.Command(run))
+	}
 	return Wait(ctx, j.Command(run))
 }
 

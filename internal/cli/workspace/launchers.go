@@ -58,7 +58,9 @@ func (w *Workspace) programs(ctx context.Context, monolithic bool, roles ...role
 			return nil, err
 		}
 	}
-	builder := build.Builder{Toolchain: build.Toolchain{Dir: w.Project.Dir}, Engine: w.Engine, Monolithic: monolithic, Progress: w.Log}
+	builder := build.Builder{Toolchain: build.Toolchain{Dir: w.Project.Dir}, Engine: w.Engine, Progress: w.Log}
+	// A breakpoint cannot be set in a plugin before it is loaded.
+	builder.Monolithic, builder.Debug = monolithic || w.debug, w.debug
 	launchers, err := builder.Build(ctx, targets...)
 	if err != nil {
 		return nil, err

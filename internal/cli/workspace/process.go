@@ -13,9 +13,11 @@ import (
 
 // Wait starts a command and waits for it. The process is passed each signal to
 // end, and is interrupted when ctx ends, so that it can stop in order.
-func Wait(ctx context.Context, cmd *exec.Cmd) error {
+func Wait(ctx context.Context, cmd *exec.Cmd) error { return waitPassing(ctx, cmd, shutdown.Signals()) }
+
+func waitPassing(ctx context.Context, cmd *exec.Cmd, passed []os.Signal) error {
 	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, shutdown.Signals()...)
+	signal.Notify(signals, passed...)
 	defer signal.Stop(signals)
 	if err := cmd.Start(); err != nil {
 		return err

@@ -72,6 +72,8 @@ type Workspace struct {
 	Engine  build.Engine
 	// Log takes progress, warnings and the messages of the tools process.
 	Log io.Writer
+
+	debug bool // the launchers are built for a debugger
 }
 
 // Open finds the project in dir and resolves its Gems.
