@@ -1,6 +1,8 @@
 package debugdraw
 
 import (
+	"image"
+
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/geom"
 )
@@ -16,6 +18,7 @@ const (
 	Capsule  Kind = "capsule"
 	Cylinder Kind = "cylinder"
 	Label    Kind = "label"
+	Image    Kind = "image"
 )
 
 // A Figure is one thing drawn, in world space.
@@ -30,6 +33,15 @@ type Figure struct {
 	Size     geom.Vec3 // of a solid, end to end on each of its own axes
 	To       geom.Vec3 // the end of a line
 	Text     string    // of a label
+	Picture  Picture   // of an image
+}
+
+// A Picture is part of an image among the assets.
+type Picture struct {
+	File         string          // a PNG or JPEG file; with none, the picture is white
+	Source       image.Rectangle // in pixels
+	FlipX, FlipY bool
+	Order        int // a higher one is drawn over a lower one
 }
 
 // A Canvas gathers figures. All places are in world space; [Canvas.Pose] is
@@ -85,6 +97,17 @@ func (c *Canvas) Capsule(pose geom.Transform, radius, height float64, color geom
 // Cylinder draws a cylinder along the Z axis of a pose.
 func (c *Canvas) Cylinder(pose geom.Transform, radius, height float64, color geom.Color) {
 	c.solid(Cylinder, pose, geom.V3(2*radius, 2*radius, height), color)
+}
+
+// Image draws a picture in the XY plane of a pose, centred on it and scaled by it.
+// The tint multiplies its colours.
+func (c *Canvas) Image(pose geom.Transform, size geom.Vec2, p Picture, tint geom.Color) {
+	size = size.Scale(pose.Scale)
+	p.FlipX, p.FlipY = p.FlipX != (size.X < 0), p.FlipY != (size.Y < 0)
+	c.add(Figure{
+		Kind: Image, Color: tint, Filled: true, Picture: p,
+		Position: pose.Translation, Rotation: pose.Rotation, Size: geom.V3(size.X, size.Y, 0).Abs(),
+	})
 }
 
 func (c *Canvas) solid(kind Kind, pose geom.Transform, size geom.Vec3, color geom.Color) {

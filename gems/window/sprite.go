@@ -5,6 +5,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/facet-engine/facet/debugdraw"
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/geom"
 	"github.com/facet-engine/facet/property"
@@ -90,7 +91,7 @@ func (s *Sprite) Activate(ctx entity.Context) error {
 	if !ctx.Restoring() {
 		s.Restart()
 	}
-	return nil
+	return debugdraw.Bus.Connect(ctx, s)
 }
 
 // Play changes to an animation, and starts it. It does nothing if that is the one

@@ -6,6 +6,7 @@ import (
 	"iter"
 	"math"
 
+	"github.com/facet-engine/facet/debugdraw"
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/geom"
 	"github.com/facet-engine/facet/prefab"
@@ -39,8 +40,8 @@ type Tiles struct {
 // Activate spawns the prefabs, the first time.
 func (t *Tiles) Activate(ctx entity.Context) error {
 	t.entity = ctx.Entity()
-	if t.Spawned || len(t.Spawns) == 0 {
-		return nil
+	if err := debugdraw.Bus.Connect(ctx, t); err != nil || t.Spawned || len(t.Spawns) == 0 {
+		return err
 	}
 	var spawned []entity.ID
 	for cell, char := range t.All() {

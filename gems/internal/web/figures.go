@@ -18,6 +18,16 @@ func NewFigure(f debugdraw.Figure) Figure {
 	} else {
 		converted.Rotation = Rotation(f.Rotation)
 	}
+	if p := f.Picture; f.Kind == debugdraw.Image {
+		from, to := p.Source.Min, p.Source.Max
+		if p.FlipX {
+			from.X, to.X = to.X, from.X
+		}
+		if p.FlipY {
+			from.Y, to.Y = to.Y, from.Y
+		}
+		converted.File, converted.Source, converted.Order = p.File, [4]int{from.X, from.Y, to.X, to.Y}, p.Order
+	}
 	return converted
 }
 

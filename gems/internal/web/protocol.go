@@ -82,6 +82,10 @@ type Figure struct {
 	Size     [3]float32 `json:"size,omitzero"`
 	Filled   bool       `json:"filled,omitempty"`
 	Text     string     `json:"text,omitempty"`
+	// An image shows the pixels of File between Source's left, top, right and bottom.
+	File   string `json:"file,omitempty"`
+	Source [4]int `json:"source,omitzero"`
+	Order  int    `json:"order,omitempty"`
 }
 
 // Details are what the inspector shows of an entity.

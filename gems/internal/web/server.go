@@ -41,6 +41,7 @@ type server struct {
 	hostName string
 	token    string
 	files    http.Handler
+	assets   fs.FS
 	join     Join
 	log      *logbook.Book
 
@@ -61,7 +62,7 @@ func Serve(ctx entity.Context, title string, join Join) error {
 	if err != nil {
 		return err
 	}
-	s := &server{token: cmp.Or(os.Getenv(websettings.TokenVariable), rand.Text()), join: join, log: logbook.Of(ctx.Logger())}
+	s := &server{token: cmp.Or(os.Getenv(websettings.TokenVariable), rand.Text()), assets: host.Assets, join: join, log: logbook.Of(ctx.Logger())}
 	if !tokenPattern.MatchString(s.token) {
 		return fmt.Errorf("%s must be at least 16 letters, digits, - or _; unset it to get a random token", websettings.TokenVariable)
 	}
@@ -118,6 +119,8 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "Only GET is served.", http.StatusMethodNotAllowed)
 	case !hasSlash:
 		http.Redirect(w, r, "/"+s.token+"/", http.StatusFound)
+	case rest == "image":
+		serveImage(w, r, s.assets)
 	case rest != "socket":
 		s.files.ServeHTTP(w, r)
 	case s.admit():

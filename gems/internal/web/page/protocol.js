@@ -5,13 +5,16 @@
 
 /**
  * @typedef {object} Figure
- * @property {"line" | "box" | "sphere" | "capsule" | "cylinder" | "label" | "marker"} kind
+ * @property {"line" | "box" | "sphere" | "capsule" | "cylinder" | "label" | "image" | "marker"} kind
  * @property {Vec4} color
  * @property {Vec3} position
  * @property {Vec4} [rotation]
  * @property {Vec3} [size]
  * @property {boolean} [filled]
  * @property {string} [text]
+ * @property {string} [file]
+ * @property {Vec4} [source]
+ * @property {number} [order]
  */
 
 /**

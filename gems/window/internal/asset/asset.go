@@ -66,7 +66,7 @@ func (c *Cache[T]) Refresh() (failures error) {
 }
 
 func (c *Cache[T]) modified(name property.Asset) time.Time {
-	info, err := fs.Stat(c.files, clean(name))
+	info, err := fs.Stat(c.files, Clean(name))
 	if err != nil {
 		return time.Time{} // reading it says why
 	}
@@ -74,7 +74,7 @@ func (c *Cache[T]) modified(name property.Asset) time.Time {
 }
 
 func (c *Cache[T]) load(name property.Asset) (value T, err error) {
-	data, err := fs.ReadFile(c.files, clean(name))
+	data, err := fs.ReadFile(c.files, Clean(name))
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrInvalid) {
 		return value, &problem.Problem{
 			Message: fmt.Sprintf("the %s %q is not found", c.format.Noun, name), Err: fs.ErrNotExist,
@@ -93,8 +93,8 @@ func (c *Cache[T]) load(name property.Asset) (value T, err error) {
 	return value, nil
 }
 
-// clean accepts a path as it is typed on Windows.
-func clean(name property.Asset) string { return path.Clean(strings.ReplaceAll(string(name), `\`, "/")) }
+// Clean returns the name of an asset in its file system. It accepts a path as it is typed on Windows.
+func Clean(name property.Asset) string { return path.Clean(strings.ReplaceAll(string(name), `\`, "/")) }
 
 // UsedBy adds to an error which entity wanted the file, and for what.
 func UsedBy(e entity.Entity, use string, err error) error {

@@ -257,6 +257,9 @@ func (s *Scene) addDebug() error {
 	s.solids.Collect(s.world)
 	r := rank{layer: math.MaxInt, kind: figureKind}
 	for _, f := range s.solids.Figures {
+		if f.Kind == debugdraw.Image { // sprites and tiles are there already
+			continue
+		}
 		if f.Kind != debugdraw.Label {
 			s.addSolid(r, f)
 			continue

@@ -11,6 +11,8 @@ import { isSolid, outlines } from "./meshes.js";
 const markerColor = [0.55, 0.6, 0.71, 1];
 /** How many pixels a click may miss a marker or a line by. */
 const tolerance = 8;
+/** How much nearer each step of its order makes an image, so that a click picks the one in front. */
+const orderDepth = 1e-5;
 
 /**
  * Returns what an entity draws, with a marker if none of that is solid enough to click on.
@@ -79,7 +81,7 @@ export function pick(entities, camera, pointer) {
   let found;
   for (const entity of entities) {
     for (const figure of figuresOf(entity)) {
-      const depth = isSolid(figure) ? solidDepth(figure, ray) : thinDepth(figure, camera, pointer);
+      const depth = isSolid(figure) ? solidDepth(figure, ray) - (figure.order ?? 0) * orderDepth : thinDepth(figure, camera, pointer);
       if (depth <= nearest && depth < Infinity) [nearest, found] = [depth, entity];
     }
   }

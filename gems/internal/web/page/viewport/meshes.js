@@ -77,6 +77,7 @@ export const solids = {
 export const outlines = {
   line: [turned(0, [0, 0, 0]), turned(0, [1, 1, 1])],
   box: times(3, (axis) => square.flatMap(([u, v]) => [turned(axis, [u, v, -0.5]), turned(axis, [u, v, 0.5])])),
+  image: square.flatMap((corner, i) => [corner, square[(i + 1) % 4]].map(([u, v]) => turned(0, [u, v, 0]))),
   sphere: [...arc((u, v) => [u, v, 0]), ...arc((u, v) => [u, 0, v]), ...arc((u, v) => [0, u, v])],
   capsule: [-1, 1].flatMap((end) => [
     ...arc((u, v) => [u, v, 0], end), ...arc((u, v) => [u, 0, v * end], end, 0.5), ...arc((u, v) => [0, u, v * end], end, 0.5),
@@ -88,4 +89,4 @@ export const outlines = {
 export const point = [turned(0, [0, 0, 0])];
 
 /** @param {Figure} figure */
-export const isSolid = (figure) => Boolean(figure.filled) && figure.kind in solids;
+export const isSolid = (figure) => Boolean(figure.filled) && (figure.kind in solids || figure.kind === "image");

@@ -1,6 +1,7 @@
 // Draws the entities' figures with WebGL.
 
 import { Batch } from "./batch.js";
+import { Images } from "./images.js";
 import { isSolid, outlines, point, solids } from "./meshes.js";
 import { figureShaders, gridShaders, link } from "./shaders.js";
 
@@ -22,8 +23,12 @@ export class Renderer {
   /** @type {Map<string, Slot[]>} by entity */
   #slots = new Map();
 
-  /** @param {WebGL2RenderingContext} gl */
-  constructor(gl) {
+  /**
+   * @param {WebGL2RenderingContext} gl
+   * @param {() => void} redraw
+   */
+  constructor(gl, redraw) {
+    this.images = new Images(gl, redraw);
     this.gl = gl;
     this.figures = link(gl, figureShaders);
     this.grid = link(gl, gridShaders);
@@ -37,6 +42,7 @@ export class Renderer {
    */
   set(id, figures, selected) {
     for (const slot of this.#slots.get(id) ?? []) slot.batch.remove(slot);
+    this.images.set(id, figures);
     const slots = [];
     for (const figure of figures) {
       const { kind, color } = figure;
@@ -45,7 +51,7 @@ export class Renderer {
         slots.push(this.#batch("markers", kind).add(selected ? { ...figure, color: selectionColor } : figure));
         continue;
       }
-      slots.push(this.#batch(isSolid(figure) ? (color[3] < 1 ? "glass" : "opaque") : "lines", kind).add(figure));
+      if (kind !== "image") slots.push(this.#batch(isSolid(figure) ? (color[3] < 1 ? "glass" : "opaque") : "lines", kind).add(figure));
       if (selected) slots.push(this.#batch("selected", kind).add({ ...figure, color: outlineColor }));
     }
     if (slots.length > 0) this.#slots.set(id, slots);
@@ -53,6 +59,7 @@ export class Renderer {
   }
 
   clear() {
+    this.images.clear();
     for (const id of this.#slots.keys()) this.set(id, [], false);
   }
 
@@ -94,6 +101,7 @@ export class Renderer {
     drawPass("glass");
     gl.disable(gl.CULL_FACE);
     this.#drawGrid(camera, matrix);
+    this.images.draw(matrix);
     drawPass("lines");
 
     gl.disable(gl.DEPTH_TEST);

@@ -45,12 +45,13 @@ export class Scene {
 
   constructor() {
     const gl = this.canvas.getContext("webgl2", { alpha: false });
-    this.renderer = gl ? new Renderer(gl) : undefined;
+    this.renderer = gl ? new Renderer(gl, this.redraw) : undefined;
     this.canvas.addEventListener("webglcontextlost", (event) => event.preventDefault());
     this.canvas.addEventListener("webglcontextrestored", () => {
-      this.renderer = gl ? new Renderer(gl) : undefined;
+      this.renderer = gl ? new Renderer(gl, this.redraw) : undefined;
       this.#update(state.entities.keys());
     });
+    window.addEventListener("focus", () => this.renderer?.images.reload());
     on("entities", ({ reset, ids }) => {
       if (reset) {
         this.renderer?.clear();
