@@ -75,7 +75,7 @@ func (t *table[H]) connect(ctx Context, head *chain, id ID, handler H, order int
 	case s.holdsAlone(id):
 		t.startList(id, *s)
 	}
-	return t.base.members.connect(ctx, head, id, handler, order)
+	return t.base.connect(ctx, head, id, handler, order)
 }
 
 // fitsAlone reports whether a handler of the slot's own entity can sit in it.
@@ -109,7 +109,7 @@ func (t *table[H]) disconnect(ctx Context, id ID) {
 	if t.ownsSlot(ctx, id) {
 		t.base.world.cut(ctx.links(), t.find(id).link)
 	} else {
-		t.base.members.disconnect(ctx, id)
+		t.base.disconnect(ctx, id)
 	}
 }
 
