@@ -84,14 +84,13 @@ func splitAtDash(cmd *cobra.Command, args []string) (own, rest []string) {
 
 func newRunCommand() *cobra.Command {
 	var (
-		project   projectFlags
-		variant   variantFlags
-		runtime   runtimeFlags
-		view      viewFlags
-		watch     bool
-		web       bool
-		debug     bool
-		debugPort uint16
+		project projectFlags
+		variant variantFlags
+		runtime runtimeFlags
+		view    viewFlags
+		watch   bool
+		web     bool
+		debug   debugFlags
 	)
 	cmd := &cobra.Command{
 		Use:   "run [DIR] [flags] [-- flags of the project's own main]",
@@ -114,12 +113,6 @@ With --save it writes a snapshot however it is stopped, short of a kill.`,
 			if err := checkWebFlags(cmd); web && err != nil {
 				return err
 			}
-			if cmd.Flags().Changed("debug-port") && (!debug || debugPort == 0) {
-				return errors.New("--debug-port is where Delve listens; give it with --debug, and a port from 1 to 65535")
-			}
-			if watch && debug {
-				return errors.New("a reload would end the debugger's session; leave out --watch or --debug")
-			}
 			if watch && cmd.Flags().Changed("frames") {
 				return errors.New("--watch keeps real time; leave out --frames")
 			}
@@ -129,7 +122,7 @@ With --save it writes a snapshot however it is stopped, short of a kill.`,
 			if watch && slices.Contains(runtime.settingsFiles(), "-") {
 				return errors.New("--watch reads the settings for each reload, and standard input only lasts for one; give --regset-file a file")
 			}
-			return runtime.Check()
+			return errors.Join(debug.check(cmd, watch), runtime.Check())
 		},
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			own, rest := splitAtDash(cmd, args)
@@ -157,10 +150,8 @@ With --save it writes a snapshot however it is stopped, short of a kill.`,
 					return onTerminal(run.Command(slices.Concat(runtime.args, rest)...))
 				},
 			}
-			if debug {
-				if job.Debugger, err = workspace.FindDebugger(debugPort); err != nil {
-					return err
-				}
+			if job.Debugger, err = debug.debugger(); err != nil {
+				return err
 			}
 			if watch {
 				return job.Watch(cmd.Context())
@@ -170,8 +161,7 @@ With --save it writes a snapshot however it is stopped, short of a kill.`,
 	}
 	cmd.Flags().BoolVar(&watch, "watch", false, "take up each change to code, prefabs and settings, and keep the world's state")
 	cmd.Flags().BoolVar(&web, "web", false, "serve the game to a browser, and reload it with each change")
-	cmd.Flags().BoolVar(&debug, "debug", false, "start the game under the debugger Delve")
-	cmd.Flags().Uint16Var(&debugPort, "debug-port", 0, "with --debug, wait for a code editor on this `port` of 127.0.0.1")
+	debug.define(cmd)
 	project.define(cmd)
 	variant.define(cmd)
 	runtime.define(cmd)
