@@ -87,7 +87,7 @@ func (m *Menu) OnTick(tick.Time) {
 
 func (m *Menu) choose(item Item) {
 	switch w := m.ctx.World(); item.Does {
-	case "Load":
+	case "Load", "":
 		level.Load(w, string(item.Level))
 	case "Continue":
 		level.Continue(w, m.Slot)
