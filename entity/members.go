@@ -114,6 +114,7 @@ type members[K comparable] struct {
 	holder  uint32
 	byKey   memberIndex[K]
 	byToken pool[*member[K]] // entries outlive their use, to be used again
+	unused  []member[K]      // allocated together, for later entries
 	serial  uint64
 	changes uint64       // to the lists
 	sorted  []*member[K] // kept for its memory
@@ -149,7 +150,10 @@ func (ms *members[K]) connect(ctx Context, head *chain, address K, handler any, 
 func (ms *members[K]) add(s memberKey[K], head *chain, handler any, order int) (token uint32, m *member[K], err error) {
 	token, entry := ms.byToken.take()
 	if *entry == nil {
-		*entry = new(member[K])
+		if len(ms.unused) == 0 {
+			ms.unused = make([]member[K], min(token, pageSize))
+		}
+		*entry, ms.unused = &ms.unused[0], ms.unused[1:]
 	}
 	m = *entry
 	*m = member[K]{key: s, handler: handler, head: head, order: order}

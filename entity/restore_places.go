@@ -39,6 +39,11 @@ func (x *restore) restoreIDs() {
 // restoreEntities gives each entity its row and its saved values.
 func (x *restore) restoreEntities() {
 	w := x.w
+	handlers := 0
+	for _, b := range x.image.Buses {
+		handlers += min(max(b.Handlers, 0), len(x.entities))
+	}
+	w.links = slices.Grow(w.links, min(handlers, 16*len(x.entities))) // only a guess, which spares much copying
 	layouts, exact := x.layouts()
 	byRow, moved := x.entities, func(e restored) bool { return !exact[e.Place.Group] }
 	if x.outcome.Repacked = slices.ContainsFunc(x.entities, moved) || !x.placesFit(layouts); x.outcome.Repacked {

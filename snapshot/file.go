@@ -133,10 +133,11 @@ func Read(r io.Reader) ([]*Snapshot, error) {
 	}
 	snapshots := make([]*Snapshot, len(entries))
 	for i, e := range entries {
-		if _, err := e.Content.check(); err != nil {
+		counts, err := e.Content.check()
+		if err != nil {
 			return nil, corrupt(err)
 		}
-		snapshots[i] = &Snapshot{Name: e.Name, Labels: e.Labels, content: e.Content}
+		snapshots[i] = &Snapshot{Name: e.Name, Labels: e.Labels, content: e.Content, counts: counts}
 	}
 	return snapshots, nil
 }

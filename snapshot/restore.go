@@ -106,10 +106,12 @@ func (x *restorer) replace(w *entity.World) error {
 	return x.refusal()
 }
 
-func (x *restorer) decode(c *content) error {
-	counts, err := c.check()
-	if err != nil {
-		return corrupt(err)
+func (x *restorer) decode(c *content) (err error) {
+	counts := x.snapshot.counts
+	if counts == nil {
+		if counts, err = c.check(); err != nil {
+			return corrupt(err)
+		}
 	}
 	x.types, x.columns = make([]entity.Type, len(c.Types)), make([]image.Column, len(c.Types))
 	for i := range c.Types {

@@ -51,6 +51,7 @@ type Snapshot struct {
 	Labels map[string]string
 
 	content content
+	counts  []int  // of each type's components, if the content has been checked
 	file    string // that it was loaded from
 
 	unregistered []string // names of types

@@ -16,6 +16,7 @@ type hierarchy struct {
 	trackers []*Moves
 	unsaved  *entity.Query1[Component]
 	nodes    map[entity.ID]*node
+	spare    []node
 	pending  []*node // waiting to be moved; nested moves stack theirs on top
 
 	relinks  uint64 // counts the changes of parent
@@ -81,7 +82,11 @@ func (n *node) active() bool { return n.transform != nil && n.transform.active }
 func (h *hierarchy) node(id entity.ID) *node {
 	n := h.nodes[id]
 	if n == nil {
-		n = &node{hierarchy: h, id: id}
+		if len(h.spare) == 0 {
+			h.spare = make([]node, min(len(h.nodes)+1, 64)) // side by side, since a move visits them in turn
+		}
+		n, h.spare = &h.spare[0], h.spare[1:]
+		n.hierarchy, n.id = h, id
 		h.nodes[id] = n
 	}
 	return n

@@ -77,8 +77,10 @@ func (r *requests) SetFollowsParent(follows bool) { r.Independent = !follows }
 // movable is true of a static transform while its entity is still activating,
 // so that the components after it can place it.
 func (r *requests) movable() bool {
-	return r.active && (!r.IsStatic || r.ctx.Entity().State() == entity.Activating)
+	return r.active && (!r.IsStatic || r.activating())
 }
+
+func (r *requests) activating() bool { return r.ctx.Entity().State() == entity.Activating }
 
 func (r *requests) SetLocal(local geom.Transform) {
 	t := (*Component)(r)
