@@ -117,15 +117,29 @@ func (s *Store) Sweep(all bool) (freed bool) {
 			freed = s.sweepColumns(c, all) || freed
 		}
 	}
-	for i := 0; i < len(s.types) && freed; i++ {
+	if freed {
+		s.sweepTypes()
+	}
+	s.version++
+	return freed
+}
+
+// sweepTypes forgets the types that no chunk holds. The table shrinks too, because
+// an unloaded type's number is not used again until the next garbage collection.
+func (s *Store) sweepTypes() {
+	used := 0
+	for i := range s.types {
 		index := &s.types[i]
 		index.chunks = slices.DeleteFunc(index.chunks, func(c *Chunk) bool { return index.columns[c.number] == nil })
 		if len(index.chunks) == 0 {
 			*index = typeIndex{}
+		} else {
+			used = i + 1
 		}
 	}
-	s.version++
-	return freed
+	if used < len(s.types)/2 {
+		s.types = slices.Clone(s.types[:used])
+	}
 }
 
 func (s *Store) drop(c *Chunk) {
