@@ -142,7 +142,7 @@ func TestManifestProblemsSayWhereAndWhat(t *testing.T) {
 			want: "P > A: 0.0.0 in A needs o3de<4 or the APIs tools and editor, but the engine is o3de 4.2"},
 		{project: `"compatible_engines": ["o3de<4"]`, want: "project.json:2:24: P needs o3de<4"},
 		{project: `"facet": {"levels": "a"}`, want: `project.json:2:11: "facet" has no member "levels"; did you mean "level"?`},
-		{gem: `"facet": {"modules": {"client": {}}}`, want: `"modules" has no member "client"; use runtime, server, editor`},
+		{gem: `"facet": {"modules": {"mobile": {}}}`, want: `"modules" has no member "mobile"; use runtime, client, server, editor`},
 		{gem: `"facet": {"modules": {"server": {"go": ".", "library": "a.so"}}}`, fatal: true, want: "A/gem.json:2:33: the server module must have exactly one"},
 		{gem: `"facet": {"modules": {"server": {"go": ".", "cflags": ["-O2"]}}}`, fatal: true, want: `apply only to "c" sources`},
 		{gem: `"dependencies": "B"`, fatal: true, want: `A/gem.json:2:17: "dependencies" is a string; make it an array`},

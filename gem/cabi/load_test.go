@@ -7,6 +7,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -137,10 +139,16 @@ func TestOtherLanguages(t *testing.T) {
 
 // Importing purego at all would make a static executable need the C library.
 func TestAMonolithicBuildNeverImportsPurego(t *testing.T) {
-	for pattern, want := range map[string]bool{".": true, "./linked": false, "../../launch/...": false, "../../gems/...": false} {
-		out, err := exec.Command("go", "list", "-deps", pattern).Output()
-		if got := bytes.Contains(out, []byte("purego")); err != nil || got != want {
-			t.Errorf("%s imports purego: %t; the error is %v", pattern, got, err)
-		}
+	const format = `{{$importer := .ImportPath}}{{range .Deps}}{{if eq . "github.com/ebitengine/purego"}}{{$importer}} {{end}}{{end}}`
+	out, err := exec.Command("go", "list", "-f", format, "./...", "../../launch/...", "../../gems/...").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := strings.Fields(strings.ReplaceAll(string(out), "github.com/facet-engine/facet/", ""))
+	slices.Sort(got)
+	// A window needs the system's libraries anyway.
+	want := []string{"gem/cabi", "gems/window/client", "gems/window/editor", "gems/window/internal/sound"}
+	if !slices.Equal(got, want) {
+		t.Errorf("%v import purego, want %v", got, want)
 	}
 }
