@@ -52,7 +52,7 @@ linters:
             - pkg: github.com/facet-engine/facet/launch/
             - pkg: github.com/facet-engine/facet/gemtest$
         below-launch:
-          files: ["${base-path}/editor/**", "${base-path}/app/**", "${base-path}/gem/**", "${base-path}/prefab/**", "${base-path}/snapshot/**", "${base-path}/internal/format/**", "${base-path}/project/**", "${base-path}/settings/**", "${base-path}/debugdraw/**", "${base-path}/transform/**", "${base-path}/tick/**", "${base-path}/entity/**", "${base-path}/property/**", "!$test"]
+          files: ["${base-path}/editor/**", "${base-path}/app/**", "${base-path}/gem/**", "${base-path}/behavior/**", "${base-path}/prefab/**", "${base-path}/snapshot/**", "${base-path}/internal/format/**", "${base-path}/project/**", "${base-path}/settings/**", "${base-path}/debugdraw/**", "${base-path}/transform/**", "${base-path}/tick/**", "${base-path}/entity/**", "${base-path}/property/**", "!$test"]
           deny:
             - pkg: github.com/facet-engine/facet/cmd/
             - pkg: github.com/facet-engine/facet/gems/
@@ -61,17 +61,18 @@ linters:
             - pkg: github.com/facet-engine/facet/internal/cli/
             - pkg: github.com/facet-engine/facet/internal/host/
         below-editor:
-          files: ["${base-path}/app/**", "${base-path}/gem/**", "${base-path}/prefab/**", "${base-path}/snapshot/**", "${base-path}/internal/format/**", "${base-path}/project/**", "${base-path}/settings/**", "${base-path}/debugdraw/**", "${base-path}/transform/**", "${base-path}/tick/**", "${base-path}/entity/**", "${base-path}/property/**", "!$test"]
+          files: ["${base-path}/app/**", "${base-path}/gem/**", "${base-path}/behavior/**", "${base-path}/prefab/**", "${base-path}/snapshot/**", "${base-path}/internal/format/**", "${base-path}/project/**", "${base-path}/settings/**", "${base-path}/debugdraw/**", "${base-path}/transform/**", "${base-path}/tick/**", "${base-path}/entity/**", "${base-path}/property/**", "!$test"]
           deny:
             - pkg: github.com/facet-engine/facet/editor$
         below-app:
-          files: ["${base-path}/gem/**", "${base-path}/prefab/**", "${base-path}/snapshot/**", "${base-path}/internal/format/**", "${base-path}/project/**", "${base-path}/settings/**", "${base-path}/debugdraw/**", "${base-path}/transform/**", "${base-path}/tick/**", "${base-path}/entity/**", "${base-path}/property/**", "!$test"]
+          files: ["${base-path}/gem/**", "${base-path}/behavior/**", "${base-path}/prefab/**", "${base-path}/snapshot/**", "${base-path}/internal/format/**", "${base-path}/project/**", "${base-path}/settings/**", "${base-path}/debugdraw/**", "${base-path}/transform/**", "${base-path}/tick/**", "${base-path}/entity/**", "${base-path}/property/**", "!$test"]
           deny:
             - pkg: github.com/facet-engine/facet/app$
         below-gem:
           files: ["${base-path}/prefab/**", "${base-path}/snapshot/**", "${base-path}/internal/format/**", "${base-path}/project/**", "${base-path}/settings/**", "${base-path}/debugdraw/**", "${base-path}/transform/**", "${base-path}/tick/**", "${base-path}/entity/**", "${base-path}/property/**", "!$test"]
           deny:
             - pkg: github.com/facet-engine/facet/gem$
+            - pkg: github.com/facet-engine/facet/behavior$
         below-snapshot:
           files: ["${base-path}/internal/format/**", "${base-path}/project/**", "${base-path}/settings/**", "${base-path}/debugdraw/**", "${base-path}/transform/**", "${base-path}/tick/**", "${base-path}/entity/**", "${base-path}/property/**", "!$test"]
           deny:

@@ -10,7 +10,7 @@ import (
 )
 
 //go:embed go.mod go.sum LICENSE source.go
-//go:embed app debugdraw ebus editor entity gem gems gemtest geom include internal launch logbook
+//go:embed app behavior debugdraw ebus editor entity gem gems gemtest geom include internal launch logbook
 //go:embed prefab problem project property settings snapshot tick transform userdata
 var source embed.FS
 

@@ -24,6 +24,8 @@ type DynamicBus struct {
 	Address reflect.Type
 	// Order is the order value that Connect gives to a handler.
 	Order int
+	// Note is what [Annotate] gave the bus, or nil.
+	Note any
 
 	local      int // identifies the declaration
 	handlers   func(w *World, address any, yield func(reflect.Value) bool)
@@ -98,6 +100,24 @@ func (b WorldBus[H]) dynamic() DynamicBus {
 	}
 }
 
+// Annotate returns the bus with a note for whoever finds it by name. Package
+// behavior keeps there what reflection cannot tell it.
+func Annotate(bus AnyBus, note any) AnyBus { return annotated{bus, note} }
+
+type annotated struct {
+	AnyBus
+	note any
+}
+
+func (a annotated) dynamic() DynamicBus {
+	b := a.AnyBus.dynamic()
+	b.Note = a.note
+	return b
+}
+
+// Dynamic returns the bus as one whose types are known only at run time.
+func Dynamic(bus AnyBus) DynamicBus { return bus.dynamic() }
+
 // An offer is one Gem's listing of a bus. Several may list the same one.
 type offer struct {
 	DynamicBus
@@ -124,18 +144,20 @@ func (r *Registry) OfferBuses(gem string, buses ...AnyBus) (withdraw func(), err
 		offers = append(offers, added)
 	}
 	r.offers = offers
+	r.changes.Add(uint64(len(buses)))
 	return func() {
 		r.mu.Lock()
 		defer r.mu.Unlock()
 		r.offers = slices.DeleteFunc(r.offers, func(o offer) bool { return o.by == by })
+		r.changes.Add(uint64(len(buses)))
 	}, nil
 }
 
-// Bus returns the offered bus with exactly this name.
+// Bus returns the offered bus with exactly this name, with its note if any Gem gave it one.
 func (r *Registry) Bus(name string) (bus DynamicBus, ok bool) {
 	r.read(func() {
-		for i := 0; i < len(r.offers) && !ok; i++ {
-			if r.offers[i].Name == name {
+		for i := range r.offers {
+			if r.offers[i].Name == name && (!ok || bus.Note == nil && r.offers[i].Note != nil) {
 				bus, ok = r.offers[i].DynamicBus, true
 			}
 		}

@@ -39,6 +39,17 @@ func newQuery(w *World, filters []Filter, types ...Type) query {
 	return q
 }
 
+// Select appends the active entities that have a component of type t and pass the
+// filters, in a query's order. It is for types that are known only at run time.
+func (w *World) Select(to []ID, t Type, filters ...Filter) []ID {
+	q := newQuery(w, filters, t)
+	var c store.Cursor
+	for q.begin(&c); c.NextRun(); {
+		to = append(to, span{c.Span}.IDs()...)
+	}
+	return to
+}
+
 func (q *query) begin(c *store.Cursor) { c.Begin(&q.selection, q.world.activations) }
 
 // Len returns the number of entities that the query would visit now.

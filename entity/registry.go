@@ -102,8 +102,8 @@ func (r *Registry) read(f func()) {
 	}
 }
 
-// Changes counts the types registered and unregistered so far, which tells a
-// cache when it is out of date.
+// Changes counts the types and buses that have come and gone so far, which tells
+// a cache when it is out of date.
 func (r *Registry) Changes() uint64 {
 	if r == nil {
 		return 0

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/facet-engine/facet/entity"
+	"github.com/facet-engine/facet/entity/image"
 )
 
 // A clock is the time in one world, and its timers.
@@ -29,6 +30,7 @@ type clock struct {
 
 	callbacks map[key]func()           // the latest of each timer of a System component, which a restore leaves running
 	expected  map[savedKey]*savedTimer // while components are restored
+	awaited   map[image.Owner][]string // the names among the expected
 	resumed   map[*savedTimer]bool
 }
 

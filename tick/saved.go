@@ -146,6 +146,10 @@ func (c *clock) loadTimers(timers []savedTimer, before time.Duration) {
 			saved.timer.loaded = c.loads // it has not been touched
 		case saved.ctx.Ended():
 			c.expected[savedKey{saved.Owner, saved.Name}] = saved
+			if c.awaited == nil {
+				c.awaited = map[image.Owner][]string{}
+			}
+			c.awaited[saved.Owner] = append(c.awaited[saved.Owner], saved.Name)
 		default:
 			c.put(key{saved.ctx, saved.Name}, saved, saved.f)
 		}
@@ -218,7 +222,7 @@ func (t *ticker) Restored(s *savedClock) (problems problem.List) {
 			}
 		}
 	}
-	c.expected, c.resumed = map[savedKey]*savedTimer{}, map[*savedTimer]bool{}
+	c.expected, c.resumed, c.awaited = map[savedKey]*savedTimer{}, map[*savedTimer]bool{}, nil
 	for _, lost := range first {
 		problems = append(problems, &problem.Problem{
 			Code: LostTimer, Cure: "call tick.Resume with that name in the component's Activate",

@@ -41,6 +41,16 @@ func Resume(ctx entity.Context, name string, f func()) {
 	}
 }
 
+// ResumeAll is [Resume] for each of ctx's saved timers, whatever its name. It
+// suits a component whose timers all call one func.
+func ResumeAll(ctx entity.Context, f func(name string)) {
+	if owner, saved := ctx.Owner(); saved && !ctx.Ended() {
+		for _, name := range tickers.Get(ctx.World()).clock.awaited[owner] {
+			Resume(ctx, name, func() { f(name) })
+		}
+	}
+}
+
 // Cancel stops ctx's timer of that name, if it is set. A timer's own callback
 // may cancel it.
 func Cancel(ctx entity.Context, name string) {

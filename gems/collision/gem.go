@@ -20,6 +20,7 @@ import (
 // Gem declares the module.
 var Gem = gem.Declare("Collision", func() *gem.Module {
 	return &gem.Module{
+		Buses:            []entity.AnyBus{EnterBus, ExitBus},
 		Components:       []entity.Type{ColliderType, CharacterType, scenes},
 		SystemComponents: []entity.Type{systemType},
 	}

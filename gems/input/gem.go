@@ -19,6 +19,7 @@ import (
 	"math"
 
 	"github.com/facet-engine/facet/app"
+	"github.com/facet-engine/facet/behavior"
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/gem"
 	"github.com/facet-engine/facet/tick"
@@ -27,7 +28,10 @@ import (
 // Gem declares the module. It has no system component, since a restore must not
 // change what the player is holding.
 var Gem = gem.Declare("Input", func() *gem.Module {
-	return &gem.Module{Check: check, CheckComponent: checkComponent}
+	return &gem.Module{
+		Check: check, CheckComponent: checkComponent,
+		Buses: []entity.AnyBus{behavior.WithProxy(Bus, newProxy)},
+	}
 }, gem.OnInitialize(initialize))
 
 // config is the setting /Input. A launcher sets it from its flags.

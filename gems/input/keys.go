@@ -3,6 +3,7 @@ package input
 import (
 	"slices"
 
+	"github.com/facet-engine/facet/behavior"
 	"github.com/facet-engine/facet/entity"
 )
 
@@ -41,6 +42,13 @@ type Handler interface {
 
 // Bus tells of each change of a key, after [Down] has taken it into account.
 var Bus = entity.NewWorldBus[Handler]("Input")
+
+// A proxy is a handler in another language.
+type proxy struct{ forward behavior.Forward }
+
+func newProxy(forward behavior.Forward) any { return &proxy{forward} }
+
+func (p *proxy) OnKey(e Event) { p.forward("OnKey", []any{e}) }
 
 // Send records an event and dispatches it. One that changes nothing, such as a
 // keyboard's repeat, is dropped, as is a press while 256 keys are down. From

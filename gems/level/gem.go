@@ -24,7 +24,10 @@ import (
 
 // Gem declares the module.
 var Gem = gem.Declare("Level", func() *gem.Module {
-	return &gem.Module{Components: []entity.Type{PersistentType, states}}
+	return &gem.Module{
+		Components: []entity.Type{PersistentType, states},
+		Buses:      []entity.AnyBus{Bus},
+	}
 }, gem.OnInitialize(initialize))
 
 // ErrNotEnabled reports a request in an application without the Gem.

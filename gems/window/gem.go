@@ -27,7 +27,10 @@ import (
 // Gem declares the module with the components. The window itself is another
 // module, which only a client links.
 var Gem = gem.Declare("Window", func() *gem.Module {
-	return &gem.Module{Components: []entity.Type{SpriteType, TilesType, TextType, CameraType, SoundType}}
+	return &gem.Module{
+		Components: []entity.Type{SpriteType, TilesType, TextType, CameraType, SoundType},
+		Buses:      []entity.AnyBus{DrawBus, EffectBus, FullscreenBus},
+	}
 })
 
 // The services of a [Sprite] and a [Text], for a component that changes one to require.

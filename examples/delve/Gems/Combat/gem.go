@@ -17,5 +17,8 @@ const (
 
 // Gem declares the module.
 var Gem = gem.Declare("Combat", func() *gem.Module {
-	return &gem.Module{Components: []entity.Type{HealthType, FlinchType, RemainsType, HazardType, ProjectileType}}
+	return &gem.Module{
+		Components: []entity.Type{HealthType, FlinchType, RemainsType, HazardType, ProjectileType},
+		Buses:      []entity.AnyBus{HurtBus, DiedBus},
+	}
 })

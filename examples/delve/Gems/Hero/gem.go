@@ -12,5 +12,8 @@ const Tag = "Hero"
 
 // Gem declares the module.
 var Gem = gem.Declare("Hero", func() *gem.Module {
-	return &gem.Module{Components: []entity.Type{ControlsType, LocalPlayerType, LegsType, SwordType, PurseType, RespawnType}}
+	return &gem.Module{
+		Components: []entity.Type{ControlsType, LocalPlayerType, LegsType, SwordType, PurseType, RespawnType},
+		Buses:      []entity.AnyBus{SwingBus},
+	}
 })

@@ -1,0 +1,159 @@
+package behavior
+
+import (
+	"fmt"
+
+	"github.com/facet-engine/facet/entity"
+	"github.com/facet-engine/facet/geom"
+	"github.com/facet-engine/facet/prefab"
+	"github.com/facet-engine/facet/transform"
+)
+
+// A Placement says where a new entity goes. The zero value changes nothing.
+type Placement struct {
+	// Position is relative to the parent. It keeps a prefab's rotation and scale.
+	Position *geom.Vec3
+	// Pose replaces all three.
+	Pose   *geom.Transform
+	Parent entity.ID
+	Name   string
+}
+
+// Spawn makes and activates the entities of a prefab. A failure leaves none.
+func (s Scope) Spawn(path string, at Placement) (prefab.Instance, error) {
+	var options []prefab.Option
+	if at.Parent != 0 {
+		options = append(options, prefab.Under(at.Parent))
+	}
+	if at.Pose != nil {
+		options = append(options, prefab.Posed(*at.Pose))
+	}
+	if at.Position != nil {
+		options = append(options, prefab.At(*at.Position))
+	}
+	if at.Name != "" {
+		options = append(options, prefab.Named(at.Name))
+	}
+	return prefab.Ref(path).Spawn(s.World(), options...)
+}
+
+// A Part is a component to make: its type's name, and the properties that differ from the defaults.
+type Part struct {
+	Type   string
+	Values Table
+}
+
+func (s Scope) build(parts []Part) ([]entity.Component, error) {
+	components := make([]entity.Component, len(parts))
+	for i, p := range parts {
+		t, err := FindType(s.World(), p.Type)
+		if err != nil {
+			return nil, err
+		}
+		components[i] = t.New()
+		for _, e := range p.Values {
+			if err := Set(components[i], fmt.Sprint(e.Key), e.Value); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return components, nil
+}
+
+// Create makes and activates one entity. If it is given a place, it gets a transform too.
+func (s Scope) Create(at Placement, parts ...Part) (entity.ID, error) {
+	components, err := s.build(parts)
+	if err != nil {
+		return 0, err
+	}
+	if at != (Placement{Name: at.Name}) {
+		if components, err = s.place(components, at); err != nil {
+			return 0, err
+		}
+	}
+	e, err := s.World().Spawn(at.Name, components...)
+	return e.ID(), err
+}
+
+func (s Scope) place(components []entity.Component, at Placement) ([]entity.Component, error) {
+	if at.Parent != 0 && !s.World().Entity(at.Parent).Alive() {
+		return nil, fmt.Errorf("parent %v: %w", at.Parent, entity.ErrDestroyed)
+	}
+	var t *transform.Component
+	for _, c := range components {
+		if given, ok := c.Value.(*transform.Component); ok {
+			t = given
+		}
+	}
+	if t == nil {
+		added := transform.Type.New()
+		t, components = added.Value.(*transform.Component), append(components, added)
+	}
+	if at.Pose != nil {
+		t.Place(*at.Pose)
+	}
+	if at.Position != nil {
+		t.PlaceAt(*at.Position)
+	}
+	if at.Parent == 0 {
+		return components, nil
+	}
+	return components, t.PlaceUnder(at.Parent)
+}
+
+// Destroy ends an entity. One that is gone already is no mistake.
+func (s Scope) Destroy(id entity.ID) { s.World().Entity(id).Destroy() }
+
+// Despawn destroys the prefab instance that an entity belongs to; see [prefab.Despawn].
+func (s Scope) Despawn(id entity.ID) { prefab.Despawn(s.World().Entity(id)) }
+
+// Query returns the active entities that have all the types of one list and none of
+// the other. Their order follows from the world's state alone.
+func (s Scope) Query(with, without []string) ([]entity.ID, error) {
+	if len(with) == 0 {
+		return nil, invalid("a query has no type to look for; name at least one")
+	}
+	present, err := s.types(with)
+	if err != nil {
+		return nil, err
+	}
+	absent, err := s.types(without)
+	if err != nil {
+		return nil, err
+	}
+	return s.World().Select(nil, present[0], entity.With(present[1:]...), entity.Without(absent...)), nil
+}
+
+func (s Scope) types(names []string) (list []entity.Type, err error) {
+	list = make([]entity.Type, len(names))
+	for i, name := range names {
+		if list[i], err = FindType(s.World(), name); err != nil {
+			return nil, err
+		}
+	}
+	return list, nil
+}
+
+// Has reports whether an entity has a component of a type.
+func (s Scope) Has(id entity.ID, typeName string) (bool, error) {
+	t, err := FindType(s.World(), typeName)
+	return err == nil && s.World().Entity(id).Has(t), err
+}
+
+// Change removes an entity's first component of each of some types, and adds others,
+// as one step; see [entity.Entity.Change].
+func (s Scope) Change(id entity.ID, remove []string, add ...Part) error {
+	removed := make([]entity.ComponentID, len(remove))
+	for i, name := range remove {
+		c, err := s.component(id, name)
+		if err != nil {
+			return err
+		}
+		removed[i] = c.ID
+	}
+	added, err := s.build(add)
+	if err != nil {
+		return err
+	}
+	return s.World().Entity(id).Change(removed, added)
+}
