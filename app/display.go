@@ -21,8 +21,6 @@ type DisplayOptions struct {
 	Pace Pace
 	// Screenshot, if set, is the PNG file to write the last picture to.
 	Screenshot string
-	// Watched is true under facet run --watch, where assets may be edited.
-	Watched bool
 	// Reloaded is true if this process has taken over from an earlier version.
 	Reloaded bool
 }

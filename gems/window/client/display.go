@@ -18,6 +18,7 @@ import (
 
 	"github.com/facet-engine/facet/app"
 	"github.com/facet-engine/facet/entity"
+	"github.com/facet-engine/facet/gem"
 	"github.com/facet-engine/facet/gems/window"
 	"github.com/facet-engine/facet/gems/window/internal/config"
 	"github.com/facet-engine/facet/gems/window/internal/scene"
@@ -84,10 +85,10 @@ type game struct {
 	devices devices
 	painter painter
 
-	last, drawn, refreshed time.Time
-	fraction               float64 // of the latest step, that is to be shown
-	ending, ended          bool    // the last picture is to be drawn; it has been
-	err                    error
+	last, drawn   time.Time
+	fraction      float64 // of the latest step, that is to be shown
+	ending, ended bool    // the last picture is to be drawn; it has been
+	err           error
 }
 
 func (d *display) newGame(ctx context.Context, owner entity.Context, o app.DisplayOptions) (g *game, err error) {
@@ -103,7 +104,13 @@ func (d *display) newGame(ctx context.Context, owner entity.Context, o app.Displ
 	for _, e := range d.early {
 		g.mixer.Play(e)
 	}
-	return g, window.FullscreenBus.Connect(owner, ebiten.SetFullscreen)
+	return g, errors.Join(window.FullscreenBus.Connect(owner, ebiten.SetFullscreen), gem.AssetBus.Connect(owner, g.refresh))
+}
+
+func (g *game) refresh(string) {
+	if err := errors.Join(g.scene.Files.Refresh(), g.mixer.Refresh()); err != nil {
+		g.log.Warn("a changed file is not used: " + err.Error())
+	}
 }
 
 // Update runs the steps that are due.
@@ -138,12 +145,6 @@ func (g *game) advance(elapsed time.Duration) (err error) {
 	}
 	if g.Pace.Frames > 0 || g.Pace.Variable {
 		g.fraction = 1
-	}
-	if g.Watched && g.last.Sub(g.refreshed) > time.Second/2 {
-		g.refreshed = g.last
-		if err := errors.Join(g.scene.Files.Refresh(), g.mixer.Refresh()); err != nil {
-			g.log.Warn("a changed file is not used: " + err.Error())
-		}
 	}
 	return g.mixer.Update()
 }

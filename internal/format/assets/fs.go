@@ -20,6 +20,7 @@ import (
 type FS struct {
 	folders  []folder
 	excludes []exclude
+	changes  *Changes // nil unless they are tracked
 }
 
 type folder struct {
@@ -133,6 +134,7 @@ func (in folder) onDisk(name string) string {
 func (f *FS) Open(name string) (fs.File, error) {
 	in, spelling, ok := f.find(name)
 	if !ok {
+		f.changes.note(name, nil)
 		return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}
 	}
 	file, err := in.files.Open(spelling)
@@ -140,6 +142,7 @@ func (f *FS) Open(name string) (fs.File, error) {
 		return nil, err
 	}
 	if info, err := file.Stat(); err != nil || !info.IsDir() {
+		f.changes.note(name, info)
 		return file, nil
 	}
 	entries, err := f.list(name)
@@ -147,6 +150,15 @@ func (f *FS) Open(name string) (fs.File, error) {
 		return nil, errors.Join(err, file.Close())
 	}
 	return &mergedDir{file, entries}, nil
+}
+
+// Stat implements [fs.StatFS].
+func (f *FS) Stat(name string) (fs.FileInfo, error) {
+	in, spelling, ok := f.find(name)
+	if !ok {
+		return nil, &fs.PathError{Op: "stat", Path: name, Err: fs.ErrNotExist}
+	}
+	return fs.Stat(in.files, spelling)
 }
 
 func (f *FS) list(name string) ([]fs.DirEntry, error) {

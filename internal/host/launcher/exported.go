@@ -32,8 +32,22 @@ type exportedOnly struct {
 var errNotExported = errors.New("it was not exported; facet check says why, unless it is new or excluded")
 
 func (e exportedOnly) Open(name string) (fs.File, error) {
-	if strings.EqualFold(path.Ext(name), ".prefab") && e.exported.Locate(name) == "" && e.Locate(name) != "" {
-		return nil, &fs.PathError{Op: "open", Path: name, Err: errNotExported}
+	if err := e.refusal(name); err != nil {
+		return nil, err
 	}
 	return e.FS.Open(name)
+}
+
+func (e exportedOnly) Stat(name string) (fs.FileInfo, error) {
+	if err := e.refusal(name); err != nil {
+		return nil, err
+	}
+	return e.FS.Stat(name)
+}
+
+func (e exportedOnly) refusal(name string) error {
+	if strings.EqualFold(path.Ext(name), ".prefab") && e.exported.Locate(name) == "" && e.Locate(name) != "" {
+		return &fs.PathError{Op: "open", Path: name, Err: errNotExported}
+	}
+	return nil
 }

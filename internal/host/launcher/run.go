@@ -9,6 +9,7 @@ import (
 
 	"github.com/facet-engine/facet/app"
 	"github.com/facet-engine/facet/entity"
+	"github.com/facet-engine/facet/gem"
 	"github.com/facet-engine/facet/internal/host/savefile"
 	"github.com/facet-engine/facet/prefab"
 	"github.com/facet-engine/facet/snapshot"
@@ -63,6 +64,9 @@ func (l *launch) run(ctx context.Context, p Program) error {
 	}
 	if l.app, err = app.New(config); err != nil {
 		return err
+	}
+	if !inBrowser && (l.supervisor != nil || config.Host.Kind == gem.Editor) {
+		defer watchAssets(l.app)()
 	}
 	if myTurn, err := l.awaitTurn(ctx, config); !myTurn {
 		l.app.Handle().Stop(err)
