@@ -51,38 +51,9 @@ func (d *draft) isContainer() bool {
 	return d.container == nil || d.standIn || d.source.Container && idOf(d.source) == d.id
 }
 
-// addMembers records which instance each entity belongs to, unless the prefab
-// is an export, which already says so.
-func addMembers(kept []*draft) {
-	isMember := func(c entity.Component) bool { return c.Type == MemberType }
-	if len(kept) == 1 {
-		return
-	}
-	contents := map[*draft][]entity.ID{}
-	for _, d := range kept {
-		if d.isContainer() {
-			contents[d] = []entity.ID{d.id}
-		}
-	}
-	for _, d := range kept {
-		for c := d.container; c != nil; c = c.container {
-			contents[c] = append(contents[c], d.id)
-		}
-	}
-	for _, d := range kept {
-		if slices.ContainsFunc(d.components, isMember) {
-			continue
-		}
-		m := member{Instance: contents[d]}
-		if m.Instance == nil {
-			m.Container = d.container.id
-		}
-		d.components = append(d.components, memberType.With(m))
-	}
-}
-
 func (x *export) compile(kept []*draft) {
 	addMembers(kept)
+	x.addOrigins(kept)
 	places := make([]entity.ID, len(x.drafts)) // by id; zero for what was dropped
 	for i, d := range kept {
 		places[d.id-1] = entity.ID(i + 1)

@@ -209,8 +209,8 @@ func wantSameAfterExport(t *testing.T, f files, ref prefab.Ref) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	runtime, log := files{"flat": string(flat)}.library(t)
-	loaded, err := runtime.Load("flat")
+	runtime, log := files{string(ref): string(flat)}.library(t)
+	loaded, err := runtime.Load(ref)
 	if err != nil || log.Len() > 0 {
 		t.Fatalf("%v %s\n%s", err, log, flat)
 	}

@@ -50,20 +50,3 @@ func loosen(w *entity.World, ids []entity.ID) {
 		}
 	}
 }
-
-// A member ties an entity to its instance. An entity that is all of its
-// instance needs none.
-type member struct {
-	Container entity.ID   `doc:"The container of the entity's instance; none on a container"`
-	Instance  []entity.ID `doc:"On a container: itself and all that it contains"`
-}
-
-var memberType = entity.DefineData(member{}, entity.Descriptor{
-	Name:        "PrefabMember",
-	UUID:        "{8B0C6F0E-52D7-4A39-9E41-7C3A15D6B2F8}",
-	Description: "Ties a spawned entity to its prefab instance. Export adds it.",
-})
-
-// MemberType is the component that export adds to each entity of a prefab that
-// has several, for [Despawn]. Register it wherever snapshots are restored.
-var MemberType entity.Type = memberType

@@ -28,6 +28,10 @@ type compiled struct {
 // Len returns the number of entities that each spawn makes.
 func (s *Spawnable) Len() int { return len(s.entities) }
 
+// Components returns copies of the components that [Instance.Entities][i] is made
+// with. A reference in them holds the index of its target, plus 1.
+func (s *Spawnable) Components(i int) []entity.Component { return s.entities[i].template.Components() }
+
 // Prefabs returns the prefabs that the spawnable's properties name, sorted.
 func (s *Spawnable) Prefabs() []Ref { return slices.Clone(s.prefabs) }
 
@@ -90,6 +94,7 @@ func (s *Spawnable) create(w *entity.World, ids []entity.ID) error {
 			return err
 		}
 		ids[i] = e.ID()
+		memberType.Get(e).Root = ids[0]
 	}
 	for i, id := range ids {
 		for _, r := range s.entities[i].remaps {
