@@ -132,7 +132,7 @@ func (x *restore) plan() error {
 		for _, i := range c.from {
 			all = append(all, taken[i])
 		}
-		switch e := (restored{saved, makeID(saved.Index, x.image.Generations[saved.Index-1]), all}); {
+		switch e := (restored{saved, ID(x.image.ID(*saved)), all}); {
 		case c.system:
 			systems = append(systems, e)
 		case c.invalid != nil && saved.State != image.Constructed:
@@ -222,7 +222,7 @@ func (x *restore) run() error {
 func (x *restore) survivors() map[ID]uint32 {
 	epochs := map[ID]uint32{}
 	for _, saved := range x.image.Entities {
-		id := makeID(saved.Index, x.image.Generations[saved.Index-1])
+		id := ID(x.image.ID(saved))
 		if r := x.w.record(id); r != nil && *r.name == x.image.Names[saved.Name] {
 			epochs[id] = r.epoch
 		}

@@ -83,6 +83,9 @@ func (x *restorer) run(w *entity.World) error {
 	if err := x.decode(&x.snapshot.content); err != nil {
 		return err
 	}
+	if x.snapshot.amend != nil {
+		x.snapshot.amend(x)
+	}
 	if x.allowLoss {
 		return x.replace(w)
 	}

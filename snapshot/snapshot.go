@@ -55,6 +55,9 @@ type Snapshot struct {
 	file    string // that it was loaded from
 
 	unregistered []string // names of types
+	// amend, if set, changes the values that a restore has decoded. As a func, it is
+	// linked only into programs that call Follow.
+	amend func(*restorer)
 }
 
 // content is what a file holds of one world. Its fields are the file's layout.
@@ -69,6 +72,11 @@ type savedType struct {
 	Version    int
 	Shape      []shapeNode
 	Values     []byte
+}
+
+func savedTypeOf(t entity.Type) savedType {
+	d := t.Descriptor()
+	return savedType{UUID: d.UUID, Name: d.Name, Version: d.Version, Shape: shapeOf(t.Struct())}
 }
 
 // Take copies a world. Call it on the world's goroutine, between ticks, or from
@@ -116,13 +124,12 @@ func capture(w *entity.World) (*Snapshot, error) {
 	}
 	s := &Snapshot{content: content{World: *world}}
 	for i, t := range types {
-		d := t.Descriptor()
-		saved := savedType{UUID: d.UUID, Name: d.Name, Version: d.Version, Shape: shapeOf(t.Struct())}
+		saved := savedTypeOf(t)
 		if i < len(data) {
 			saved.Values = data[i]
 		}
-		if len(saved.Values) > 0 && findType(w.Registry(), d.UUID) != t {
-			s.unregistered = append(s.unregistered, d.Name)
+		if len(saved.Values) > 0 && findType(w.Registry(), saved.UUID) != t {
+			s.unregistered = append(s.unregistered, saved.Name)
 		}
 		s.content.Types = append(s.content.Types, saved)
 	}

@@ -31,6 +31,9 @@ type World struct {
 	Sections []int // their types
 }
 
+// ID returns the id of one of the world's entities.
+func (w *World) ID(e Entity) uint64 { return uint64(w.Generations[e.Index-1])<<32 | uint64(e.Index) }
+
 // A Composition is a list of components that entities share.
 type Composition struct {
 	Parts  []Part

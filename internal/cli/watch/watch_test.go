@@ -33,8 +33,10 @@ const versionVariable = "WATCH_TEST_VERSION"
 // The game fails once the file that this variable names exists.
 const troubleVariable = "WATCH_TEST_TROUBLE"
 
-// A diary lists each version that has ticked, in order.
+// A diary lists each version that has ticked, in order. Each has its own name as
+// the default of Author, which is listed too where it is another.
 type diary struct {
+	Author   string
 	Versions []string `facet:"state"`
 	Ticks    uint64   `facet:"state"`
 }
@@ -49,8 +51,12 @@ func (d *diary) Activate(ctx entity.Context) error {
 		if d.Ticks++; version == "bad-tick" || d.Ticks != t.Frame || err == nil {
 			panic("cannot tick")
 		}
-		if n := len(d.Versions); n == 0 || d.Versions[n-1] != version {
-			d.Versions = append(d.Versions, version)
+		entry := version
+		if d.Author != version {
+			entry += "(" + d.Author + ")"
+		}
+		if n := len(d.Versions); n == 0 || d.Versions[n-1] != entry {
+			d.Versions = append(d.Versions, entry)
 		}
 	}))
 }
@@ -61,7 +67,7 @@ func (d *diary) Deactivate(ctx entity.Context) {
 	}
 }
 
-var diaryType = entity.Define(diary{}, entity.Descriptor{UUID: "{A2D5F8C1-3E7B-4690-8C4D-5B1E9F07A3D6}", Kind: entity.WorldSystem})
+var diaryType = entity.Define(diary{Author: os.Getenv(versionVariable)}, entity.Descriptor{UUID: "{A2D5F8C1-3E7B-4690-8C4D-5B1E9F07A3D6}", Kind: entity.WorldSystem})
 
 func TestMain(m *testing.M) {
 	version := os.Getenv(versionVariable)
@@ -297,7 +303,7 @@ func TestHeldStateIsSavedIfTheGameCannotSave(t *testing.T) {
 	r.expect("Running")
 	r.write("code.go", "v3")
 	r.expect("Reloaded")
-	r.finish("v0 v2 v3")
+	r.finish("v0 v2(v0) v3(v0)")
 	if files, _ := os.ReadDir(filepath.Dir(saved)); len(files) != 1 {
 		t.Errorf("a run that went on from the file left %v", files)
 	}

@@ -25,8 +25,9 @@ type launch struct {
 	origin      savefile.Digest // of the file that the run went on from, and so may replace
 	reloading   bool            // restored is from the version before
 	arrangement arrangement
-	matches     []*entity.Handle // the worlds that the flags or a snapshot started
-	supervisor  *supervisor      // nil without one
+	matches     []*entity.Handle  // the worlds that the flags or a snapshot started
+	supervisor  *supervisor       // nil without one
+	sources     *snapshot.Sources // likewise
 	guard       saveGuard
 	taking      sync.Mutex // held except while the application runs, which is when a rescue may copy worlds
 }
@@ -100,9 +101,17 @@ func (l *launch) awaitTurn(ctx context.Context, config app.Config) (bool, error)
 	if inBrowser || l.supervisor == nil {
 		return true, nil
 	}
-	handedOver, err := l.supervisor.awaitTurn(ctx, l.app, config)
+	handedOver, err := l.supervisor.awaitTurn(ctx, l.app, config, l.level)
+	l.sources = snapshot.NewSources(l.app.World().Registry(), l.app.Prefabs())
 	if l.reloading = handedOver != nil; l.reloading {
 		l.restored, l.origin = handedOver, savefile.Digest(handedOver[0].Labels[originLabel])
+	}
+	for i, s := range l.restored {
+		if l.reloading {
+			l.restored[i] = l.sources.Follow(s)
+		} else {
+			l.sources.Note(s) // which reads the prefabs before they are edited
+		}
 	}
 	return err == nil && ctx.Err() == nil, err
 }
@@ -124,7 +133,11 @@ func (l *launch) start() error {
 			return err
 		}
 		for _, p := range problems {
-			slog.Warn("restoring: "+p.Error(), "code", string(p.Code))
+			if p.Code == snapshot.AppliedEdit {
+				slog.Info(p.Message)
+			} else {
+				slog.Warn("restoring: "+p.Error(), "code", string(p.Code))
+			}
 		}
 		if restored := len(l.restored) - 1; !l.reloading && l.flags.set.Changed("worlds") && l.flags.Worlds != restored {
 			slog.Warn("--worlds has no effect with --restore", "restored", restored)

@@ -79,6 +79,9 @@ func (l *launch) saveForReload(path string) error {
 	if err == nil {
 		defer l.beginWriting()()
 		snapshots[0].Labels = map[string]string{arrangementLabel: string(l.arrangement), originLabel: string(l.origin)}
+		for _, s := range snapshots {
+			l.sources.Note(s)
+		}
 		err = snapshot.Save(path, snapshots...)
 	}
 	if err != nil {

@@ -12,6 +12,7 @@ import (
 	"github.com/facet-engine/facet/app"
 	"github.com/facet-engine/facet/gem"
 	"github.com/facet-engine/facet/internal/host/handover"
+	"github.com/facet-engine/facet/prefab"
 	"github.com/facet-engine/facet/snapshot"
 )
 
@@ -68,7 +69,7 @@ func findSupervisor(config *app.Config) (*supervisor, error) {
 
 // awaitTurn does all that it can while an older launcher is still running, waits
 // for that one to end, and returns its snapshots, if there are any.
-func (s *supervisor) awaitTurn(ctx context.Context, a *app.App, c app.Config) ([]*snapshot.Snapshot, error) {
+func (s *supervisor) awaitTurn(ctx context.Context, a *app.App, c app.Config, level prefab.Ref) ([]*snapshot.Snapshot, error) {
 	var names []string
 	for _, m := range c.Modules {
 		if !m.Manual {
@@ -77,6 +78,9 @@ func (s *supervisor) awaitTurn(ctx context.Context, a *app.App, c app.Config) ([
 	}
 	if _, err := a.Modules().LoadAll(names, gem.LoadOptions{Until: gem.StepRegister}); err != nil {
 		return nil, err
+	}
+	if level != "" {
+		_, _ = a.Prefabs().Load(level) // ahead of the pause; what needs it reports a failure
 	}
 	s.tell(handover.Loaded)
 	select {
