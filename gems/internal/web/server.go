@@ -7,7 +7,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"crypto/subtle"
 	"embed"
 	"fmt"
 	"io/fs"
@@ -16,13 +15,12 @@ import (
 	"net/http"
 	"os"
 	"regexp"
-	"strings"
 	"sync"
 	"time"
 
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/gem"
-	"github.com/facet-engine/facet/gems/internal/hostname"
+	"github.com/facet-engine/facet/gems/webguard"
 	"github.com/facet-engine/facet/gems/websettings"
 	"github.com/facet-engine/facet/logbook"
 )
@@ -35,15 +33,13 @@ const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; 
 
 var tokenPattern = regexp.MustCompile(`^[\w-]{16,}$`)
 
-// A server delivers the page under /TOKEN/. The token is not in a cookie, because
-// a browser would send that to every other port of the host too.
+// A server delivers the page.
 type server struct {
-	hostName string
-	token    string
-	files    http.Handler
-	assets   fs.FS
-	join     Join
-	log      *logbook.Book
+	webguard.Page
+	files  http.Handler
+	assets fs.FS
+	join   Join
+	log    *logbook.Book
 
 	mu      sync.Mutex
 	closed  bool
@@ -62,16 +58,16 @@ func Serve(ctx entity.Context, title string, join Join) error {
 	if err != nil {
 		return err
 	}
-	s := &server{token: cmp.Or(os.Getenv(websettings.TokenVariable), rand.Text()), assets: host.Assets, join: join, log: logbook.Of(ctx.Logger())}
-	if !tokenPattern.MatchString(s.token) {
+	s := &server{assets: host.Assets, join: join, log: logbook.Of(ctx.Logger())}
+	s.Page = webguard.Page{Address: address, Token: cmp.Or(os.Getenv(websettings.TokenVariable), rand.Text()), Policy: contentPolicy}
+	if !tokenPattern.MatchString(s.Token) {
 		return fmt.Errorf("%s must be at least 16 letters, digits, - or _; unset it to get a random token", websettings.TokenVariable)
 	}
-	s.files = http.StripPrefix("/"+s.token, http.FileServerFS(files))
+	s.files = http.StripPrefix("/"+s.Token, http.FileServerFS(files))
 	listener, err := net.Listen("tcp", address)
 	if err != nil {
 		return fmt.Errorf("%w; choose another address with --listen", err)
 	}
-	s.hostName, _, _ = net.SplitHostPort(address) // Listen has checked it
 
 	open, closeSockets := context.WithCancel(context.Background())
 	web := &http.Server{
@@ -89,41 +85,22 @@ func Serve(ctx entity.Context, title string, join Join) error {
 		s.sockets.Wait()
 	})
 
-	bound := *listener.Addr().(*net.TCPAddr)
+	bound := listener.Addr().(*net.TCPAddr)
 	if !bound.IP.IsLoopback() {
-		ctx.Logger().Warn("the page is open to the network, and its token travels unencrypted", "address", &bound)
+		ctx.Logger().Warn("the page is open to the network, and its token travels unencrypted", "address", bound)
 	}
-	if bound.IP.IsUnspecified() {
-		bound.IP = net.IPv4(127, 0, 0, 1)
-	}
-	_, err = fmt.Fprintf(host.Output, "%s: http://%s/%s/\n", title, &bound, s.token)
+	_, err = fmt.Fprintf(host.Output, "%s: %s\n", title, s.URL(bound))
 	return err
 }
 
 func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	w.Header().Set("Content-Security-Policy", contentPolicy)
-	w.Header().Set("Cross-Origin-Resource-Policy", "same-origin")
-	w.Header().Set("Referrer-Policy", "no-referrer")
-	w.Header().Set("X-Content-Type-Options", "nosniff")
-	w.Header().Set("Cache-Control", "no-store")
-
-	token, rest, hasSlash := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/")
-	switch origin := r.Header.Get("Origin"); {
-	case !hostname.Known(r.Host, s.hostName):
-		http.Error(w, "Facet does not go by that host name. Use the address that it printed.", http.StatusForbidden)
-	case origin != "" && origin != "http://"+r.Host:
-		http.Error(w, "Facet answers only its own page.", http.StatusForbidden)
-	case subtle.ConstantTimeCompare([]byte(token), []byte(s.token)) != 1:
-		http.Error(w, "The token is missing or out of date. Use the whole address that Facet printed.", http.StatusForbidden)
-	case r.Method != http.MethodGet:
-		http.Error(w, "Only GET is served.", http.StatusMethodNotAllowed)
-	case !hasSlash:
-		http.Redirect(w, r, "/"+s.token+"/", http.StatusFound)
+	switch rest, ok := s.Admit(w, r); {
+	case !ok:
 	case rest == "image":
 		serveImage(w, r, s.assets)
 	case rest != "socket":
 		s.files.ServeHTTP(w, r)
-	case s.admit():
+	case s.addSocket():
 		defer s.sockets.Done()
 		s.serveSocket(w, r)
 	default:
@@ -131,7 +108,7 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-func (s *server) admit() bool {
+func (s *server) addSocket() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if !s.closed {

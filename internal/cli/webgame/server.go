@@ -3,18 +3,16 @@ package webgame
 import (
 	"bytes"
 	"crypto/rand"
-	"crypto/subtle"
 	"encoding/json"
 	"fmt"
 	"hash/crc32"
 	"io/fs"
 	"net"
 	"net/http"
-	"net/netip"
-	"net/url"
-	"strings"
 	"sync"
 	"time"
+
+	"github.com/facet-engine/facet/gems/webguard"
 )
 
 const contentPolicy = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval' blob:; style-src 'unsafe-inline'; img-src data:; " +
@@ -28,9 +26,9 @@ type Server struct {
 	// Public is true if other machines can reach it.
 	Public bool
 
-	page        Page
-	host, token string
-	web         *http.Server
+	page  Page
+	guard webguard.Page
+	web   *http.Server
 
 	mu      sync.Mutex
 	build   map[string][]byte
@@ -58,13 +56,8 @@ func Serve(address, project string, page Page) (*Server, error) {
 			return nil, fmt.Errorf("%w; choose another host and port with --listen", err)
 		}
 	}
-	bound := *listener.Addr().(*net.TCPAddr)
-	s := &Server{Public: !bound.IP.IsLoopback(), page: page, token: rand.Text(), news: news{Version: 1}, changed: make(chan struct{})}
-	if bound.IP.IsUnspecified() {
-		bound.IP = net.IPv4(127, 0, 0, 1)
-	}
-	s.URL = fmt.Sprintf("http://%s/%s/", &bound, s.token)
-	s.host, _, _ = net.SplitHostPort(address) // Listen has checked it
+	bound, guard := listener.Addr().(*net.TCPAddr), webguard.Page{Address: address, Token: rand.Text(), Policy: contentPolicy}
+	s := &Server{URL: guard.URL(bound), Public: !bound.IP.IsLoopback(), page: page, guard: guard, news: news{Version: 1}, changed: make(chan struct{})}
 	s.web = &http.Server{Handler: s, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute, MaxHeaderBytes: 64 << 10}
 	go func() { _ = s.web.Serve(listener) }() // it returns when closed
 	return s, nil
@@ -103,23 +96,9 @@ func (s *Server) latest() (map[string][]byte, news, <-chan struct{}) {
 }
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	w.Header().Set("Content-Security-Policy", contentPolicy)
-	w.Header().Set("Cross-Origin-Resource-Policy", "same-origin")
-	w.Header().Set("Referrer-Policy", "no-referrer")
-	w.Header().Set("X-Content-Type-Options", "nosniff")
-	w.Header().Set("Cache-Control", "no-store")
-
-	token, name, hasSlash := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/")
 	build, latest, _ := s.latest()
-	switch {
-	case !s.goesBy(r.Host):
-		http.Error(w, "Facet does not go by that host name. Use the address that it printed.", http.StatusForbidden)
-	case subtle.ConstantTimeCompare([]byte(token), []byte(s.token)) != 1:
-		http.Error(w, "The token is missing or out of date. Use the whole address that Facet printed.", http.StatusForbidden)
-	case r.Method != http.MethodGet && r.Method != http.MethodHead:
-		http.Error(w, "Only GET is served.", http.StatusMethodNotAllowed)
-	case !hasSlash:
-		http.Redirect(w, r, "/"+s.token+"/", http.StatusFound)
+	switch name, ok := s.guard.Admit(w, r); {
+	case !ok:
 	case name == "" || name == Index:
 		page := s.page
 		page.Version = latest.Version
@@ -133,13 +112,6 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	default:
 		http.NotFound(w, r)
 	}
-}
-
-// goesBy refuses the name of a site that has been pointed at this machine.
-func (s *Server) goesBy(host string) bool {
-	name := (&url.URL{Host: host}).Hostname()
-	_, err := netip.ParseAddr(name)
-	return err == nil || name == "localhost" || name != "" && strings.EqualFold(name, s.host)
 }
 
 func (s *Server) serveNews(w http.ResponseWriter, r *http.Request) {

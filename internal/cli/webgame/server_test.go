@@ -47,7 +47,7 @@ func TestOnlyTheBuildIsServedAndOnlyWithTheToken(t *testing.T) {
 	if s.Public || !strings.HasPrefix(s.URL, "http://127.0.0.1:") {
 		t.Errorf("it listens at %s", s.URL)
 	}
-	root := strings.TrimSuffix(s.URL, s.token+"/")
+	root := strings.TrimSuffix(s.URL, s.guard.Token+"/")
 	for _, c := range []struct {
 		method, url, host string
 		want              int
@@ -104,7 +104,7 @@ func TestAProjectKeepsItsPort(t *testing.T) {
 			t.Fatal(err)
 		}
 		request(t, "GET", s.URL, "") // so that it is serving, and Close frees the port at once
-		ports = append(ports, strings.TrimSuffix(s.URL, s.token+"/"))
+		ports = append(ports, strings.TrimSuffix(s.URL, s.guard.Token+"/"))
 		s.Close()
 	}
 	if ports[0] != ports[1] {
