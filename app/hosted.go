@@ -63,11 +63,12 @@ func (a *App) allWorlds() []*hosted {
 
 // A hosted world is one of an application's.
 type hosted struct {
-	name     string
-	world    *entity.World
-	started  bool          // the application ticks it, rather than the caller
-	returned chan struct{} // closed when its latest goroutine returns
-	turn     chan struct{} // full while that goroutine uses the world, or it is held
+	name      string
+	world     *entity.World
+	started   bool          // the application ticks it, rather than the caller
+	transient bool          // snapshots leave it out
+	returned  chan struct{} // closed when its latest goroutine returns
+	turn      chan struct{} // full while that goroutine uses the world, or it is held
 
 	saved    *snapshot.Snapshot // its state when it was last saved or restored
 	finished bool               // it began to close without having failed

@@ -28,6 +28,9 @@ func (a *App) snapshot(take func(*entity.World) (*snapshot.Snapshot, error)) (al
 	}
 	lost := slices.Clone(a.lost)
 	for _, h := range a.allWorlds() {
+		if h.transient {
+			continue
+		}
 		if h == a.main || h.atRest() {
 			s, failure := take(h.world)
 			if failure == nil {
@@ -66,7 +69,7 @@ func (a *App) Rescue() []*snapshot.Snapshot {
 	}
 	all := []*snapshot.Snapshot{a.standInForMain()}
 	for _, h := range a.allWorlds() {
-		if !h.started || h.hung.Load() {
+		if !h.started || h.transient || h.hung.Load() {
 			continue
 		}
 		select {

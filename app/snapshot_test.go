@@ -61,3 +61,19 @@ func TestFailedWorldIsCarriedAndOneThatEndedIsNot(t *testing.T) {
 	must(t, err)
 	expect("main, fine, failed, failed (2)")
 }
+
+func TestATransientWorldIsLeftOutOfSnapshots(t *testing.T) {
+	a, err := app.Start(app.Config{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer a.Stop()
+	for _, c := range []app.WorldConfig{{Name: "bot", Transient: true}, {Name: "match"}} {
+		if _, err := a.StartWorld(c); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if saved, err := a.Snapshot(); err != nil || len(saved) != 2 || saved[1].Name != "match" {
+		t.Errorf("%d worlds were saved: %v", len(saved), err)
+	}
+}

@@ -18,6 +18,8 @@ type WorldConfig struct {
 	// Level, if set, is spawned after the world's system components start.
 	Level prefab.Ref
 	Seed  uint64
+	// Transient leaves the world out of snapshots.
+	Transient bool
 }
 
 // WorldAddedBus is dispatched in the main world for each other world, before that
@@ -65,6 +67,7 @@ func (a *App) addWorld(c WorldConfig, started bool, fill func(*entity.World) err
 		Seed: c.Seed, Logger: a.config.Logger.With(worldLabel, name), Registry: a.world.Registry(), Main: a.Handle(),
 	})
 	h := newHosted(name, w)
+	h.transient = c.Transient
 	a.mu.Lock()
 	a.others = append(a.others, h)
 	a.mu.Unlock()
