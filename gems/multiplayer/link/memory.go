@@ -18,6 +18,23 @@ type Conditions struct {
 	Loss float64
 }
 
+// Transit draws the time that a packet takes one way, and whether it is lost. A
+// reliable one never is.
+func (c Conditions) Transit(random *rand.Rand, reliable bool) (takes time.Duration, lost bool) {
+	const (
+		maxTries = 20 // so that a loss of 1 ends
+		timeout  = 20 * time.Millisecond
+	)
+	if !reliable && random.Float64() < c.Loss {
+		return 0, true
+	}
+	takes = c.Delay/2 + time.Duration(random.Float64()*float64(c.Jitter))
+	for tries := 0; reliable && tries < maxTries && random.Float64() < c.Loss; tries++ {
+		takes += c.Delay + timeout
+	}
+	return takes, false
+}
+
 // A Network makes links in memory, on simulated time. The same seed and calls give
 // the same delays and losses. It and its links belong to one goroutine.
 type Network struct {
@@ -58,32 +75,20 @@ type pipeEnd struct {
 	err     error
 }
 
-func (n *Network) arrival() time.Duration {
-	return n.now + n.Conditions.Delay/2 + time.Duration(n.random.Float64()*float64(n.Conditions.Jitter))
-}
-
-func (n *Network) loses() bool { return n.random.Float64() < n.Conditions.Loss }
-
 func (e *pipeEnd) Send(message []byte) { e.sendReliably(packet{data: bytes.Clone(message)}) }
 
 func (e *pipeEnd) sendReliably(p packet) {
-	const (
-		maxTries = 20 // so that a loss of 1 ends
-		timeout  = 20 * time.Millisecond
-	)
 	n := e.network
-	p.due = n.arrival()
-	for tries := 0; tries < maxTries && n.loses(); tries++ {
-		p.due += n.Conditions.Delay + timeout
-	}
-	p.due = max(p.due, e.lastDue)
+	takes, _ := n.Conditions.Transit(n.random, true)
+	p.due = max(n.now+takes, e.lastDue)
 	e.lastDue = p.due
 	e.deliver(p)
 }
 
 func (e *pipeEnd) SendDatagram(message []byte) {
-	if len(message) <= MaxDatagram && !e.network.loses() {
-		e.deliver(packet{due: e.network.arrival(), data: bytes.Clone(message)})
+	n := e.network
+	if takes, lost := n.Conditions.Transit(n.random, false); !lost && len(message) <= MaxDatagram {
+		e.deliver(packet{due: n.now + takes, data: bytes.Clone(message)})
 	}
 }
 

@@ -34,6 +34,7 @@ var needsOf = map[string][]string{
 	"github.com/nats-io/nats.go": {
 		"github.com/klauspost/compress", "github.com/nats-io/nkeys", "github.com/nats-io/nuid", "golang.org/x/crypto", "golang.org/x/sys",
 	},
+	"github.com/quic-go/quic-go": {"golang.org/x/crypto", "golang.org/x/net", "golang.org/x/sys"},
 	"github.com/prometheus/client_golang": {
 		"github.com/beorn7/perks", "github.com/cespare/xxhash/v2", "github.com/munnerz/goautoneg", "github.com/prometheus/client_model",
 		"github.com/prometheus/common", "github.com/prometheus/procfs", "golang.org/x/sys", "google.golang.org/protobuf",
