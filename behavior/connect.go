@@ -22,7 +22,7 @@ type Handler func(Call) (results []any, err error)
 
 // A listener is a Handler at one address.
 type listener struct {
-	scope   Scope
+	owner   Culprit
 	bus     *Bus
 	address any
 	handler Handler
@@ -39,7 +39,7 @@ func (s Scope) Connect(b *Bus, address any, order int, handler Handler) error {
 			err = invalid("it has an address for each %v; pass one", b.Address.Go)
 		}
 	}
-	l := &listener{s, b, valueOf(key), handler}
+	l := &listener{s.Blame(), b, valueOf(key), handler}
 	var inGo reflect.Value
 	if err == nil {
 		inGo, err = l.inGo()
@@ -91,7 +91,7 @@ func (l *listener) answer(m *Message, args []any) (results []any, out []reflect.
 	results, err = l.handler(Call{m, l.address, args})
 	given := min(len(results), len(m.Results))
 	if err == nil && given > 0 {
-		out, err = goValues(results, m.Results[:given], l.scope.World(), "result")
+		out, err = goValues(results, m.Results[:given], l.owner.scope.World(), "result")
 	}
 	for _, t := range m.Results[len(out):] {
 		out = append(out, reflect.Zero(t.Go))
@@ -118,7 +118,7 @@ func (l *listener) answerGo(m *Message, args []any) []reflect.Value {
 		return append(out, reflect.ValueOf(&failure).Elem())
 	}
 	if err != nil {
-		l.scope.Fail("its handler of "+m.String(), err)
+		l.owner.Fail("its handler of "+m.String(), err)
 	}
 	return out
 }

@@ -3,6 +3,7 @@ package behavior
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/facet-engine/facet/ebus"
@@ -24,6 +25,30 @@ type Declaration struct {
 type Signature struct {
 	Name          string
 	Args, Results []Kind
+}
+
+// ParseSignature reads lists of kinds' names, such as "entity, vec3".
+func ParseSignature(name, args, results string) (s Signature, err error) {
+	s.Name = name
+	if s.Args, err = parseKinds(args); err == nil {
+		s.Results, err = parseKinds(results)
+	}
+	if err != nil {
+		return s, fmt.Errorf("message %q: %w", name, err)
+	}
+	return s, nil
+}
+
+func parseKinds(text string) (kinds []Kind, err error) {
+	known := kindNames[Bool:Opaque]
+	for _, name := range strings.Fields(strings.ReplaceAll(text, ",", " ")) {
+		i := slices.Index(known, name)
+		if i < 0 {
+			return nil, invalid("%q is not a kind; %s", name, suggest(name, known))
+		}
+		kinds = append(kinds, Bool+Kind(i))
+	}
+	return kinds, nil
 }
 
 func typesOf(kinds []Kind) (list []*Type) {

@@ -5,6 +5,7 @@
 //
 // # By task
 //
+//   - Define a component type: [Define]. Keep state of any shape in it: [Stored].
 //   - Find a bus: [Find], [Buses]. Declare one: [Declare], [NewBus].
 //   - Use it: [Scope.Send], [Scope.Connect]. Let other languages handle a Go
 //     interface: [WithProxy].

@@ -19,9 +19,17 @@ type Placement struct {
 	Name   string
 }
 
-// Spawn makes and activates the entities of a prefab. A failure leaves none.
-func (s Scope) Spawn(path string, at Placement) (prefab.Instance, error) {
+// Spawn makes and activates the entities of a prefab. Before their code runs, each
+// part's values are set on all their components of its type. A failure leaves none.
+func (s Scope) Spawn(path string, at Placement, parts ...Part) (prefab.Instance, error) {
 	var options []prefab.Option
+	for _, p := range parts {
+		t, err := FindType(s.World(), p.Type)
+		if err != nil {
+			return prefab.Instance{}, err
+		}
+		options = append(options, prefab.SetDynamic(t, p.apply))
+	}
 	if at.Parent != 0 {
 		options = append(options, prefab.Under(at.Parent))
 	}
@@ -43,6 +51,15 @@ type Part struct {
 	Values Table
 }
 
+func (p Part) apply(c entity.Component) error {
+	for _, e := range p.Values {
+		if err := Set(c, fmt.Sprint(e.Key), e.Value); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (s Scope) build(parts []Part) ([]entity.Component, error) {
 	components := make([]entity.Component, len(parts))
 	for i, p := range parts {
@@ -51,10 +68,8 @@ func (s Scope) build(parts []Part) ([]entity.Component, error) {
 			return nil, err
 		}
 		components[i] = t.New()
-		for _, e := range p.Values {
-			if err := Set(components[i], fmt.Sprint(e.Key), e.Value); err != nil {
-				return nil, err
-			}
+		if err := p.apply(components[i]); err != nil {
+			return nil, err
 		}
 	}
 	return components, nil
@@ -134,14 +149,17 @@ func (s Scope) types(names []string) (list []entity.Type, err error) {
 	return list, nil
 }
 
-// Has reports whether an entity has a component of a type.
+// Has reports whether an entity has a component of a type or, given none, whether it exists.
 func (s Scope) Has(id entity.ID, typeName string) (bool, error) {
+	if typeName == "" {
+		return s.World().Entity(id).Alive(), nil
+	}
 	t, err := FindType(s.World(), typeName)
 	return err == nil && s.World().Entity(id).Has(t), err
 }
 
 // Change removes an entity's first component of each of some types, and adds others,
-// as one step; see [entity.Entity.Change].
+// as one step; see [entity.Entity.Change]. An empty name is as for [Scope.Get].
 func (s Scope) Change(id entity.ID, remove []string, add ...Part) error {
 	removed := make([]entity.ComponentID, len(remove))
 	for i, name := range remove {

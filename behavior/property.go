@@ -25,9 +25,15 @@ func FindType(w *entity.World, name string) (entity.Type, error) {
 	return nil, notFound("no component type is named %q; enable its Gem, or %s", name, suggest(name, known))
 }
 
-// component returns an entity's first component of a type. For a system component's
-// type, the id may be zero.
+// component finds what [Scope.Get] reads.
 func (s Scope) component(id entity.ID, typeName string) (entity.Component, error) {
+	if typeName == "" {
+		own, ok := s.Component()
+		if !ok || id != s.ID() {
+			return own, invalid("no component type is named, and this code is not a component of that entity; name one")
+		}
+		return own, nil
+	}
 	t, err := FindType(s.World(), typeName)
 	if err != nil {
 		return entity.Component{}, err
@@ -49,7 +55,8 @@ func (s Scope) component(id entity.ID, typeName string) (entity.Component, error
 }
 
 // Get is the func [Get] for an entity's first component of a type. For a system
-// component of the scope's world, the id is zero.
+// component of the scope's world, the id is zero. On the scope's own entity, an empty
+// type stands for the scope's component.
 func (s Scope) Get(id entity.ID, typeName, field string) (any, error) {
 	c, err := s.component(id, typeName)
 	if err != nil {
@@ -73,6 +80,9 @@ func Get(c entity.Component, field string) (any, error) {
 	if err != nil {
 		return nil, err
 	}
+	if stored, ok := reflect.TypeAssert[Stored](place); ok {
+		return stored.Value()
+	}
 	return PropertyType(f.Type).Value(place), nil
 }
 
@@ -86,7 +96,9 @@ func Set(c entity.Component, field string, value any) error {
 	}
 	changed := reflect.New(place.Type()).Elem()
 	changed.Set(place) // Type.Set replaces lists and maps, so it writes to nothing that the two share
-	if err = PropertyType(f.Type).Set(changed, value, nil); err == nil && !f.State {
+	if stored, ok := reflect.TypeAssert[*Stored](changed.Addr()); ok {
+		err = stored.Set(value)
+	} else if err = PropertyType(f.Type).Set(changed, value, nil); err == nil && !f.State {
 		err = f.Check(changed)
 	}
 	if err != nil {

@@ -14,7 +14,7 @@ import (
 // A Kind says what a value is.
 type Kind uint8
 
-// The kinds, with what a value of each holds.
+// The kinds, with what a value of each holds. A [Stored] has their numbers, so those cannot change.
 const (
 	None      Kind = iota // nil
 	Bool                  // bool

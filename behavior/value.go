@@ -72,7 +72,8 @@ func valueOf(x any) any {
 //   - for a number, any number that it can hold; for an enum, also a name;
 //   - for a duration, also a float64 of seconds; for an entity, also nil;
 //   - for a struct, a list of all its fields, or a [Table] of those to change;
-//   - for a map, also a list of pairs; for a list or a map, also nil or an empty one of either.
+//   - for a map by integers, also a list, whose keys count from 1;
+//   - for a list or a map, also nil or an empty one of either.
 //
 // After an error, to may be partly set. W is the world of any [entity.Entity] in it.
 func (t *Type) Set(to reflect.Value, value any, w *entity.World) error {
@@ -221,27 +222,16 @@ func (t *Type) miscount(got, want int) error {
 	return invalid("it has %d items; give it %d, for Go's %v", got, want, t.Go)
 }
 
-// TableOf returns a value as a table, if it is one, or is nil or a list of pairs.
-func TableOf(value any) (Table, bool) {
-	if table, ok := value.(Table); ok {
-		return table, true
-	}
-	list, ok := itemsOf(value)
-	table := make(Table, len(list))
-	for i, item := range list {
-		pair, _ := item.([]any)
-		if len(pair) != 2 {
-			return nil, false
-		}
-		table[i] = Entry{pair[0], pair[1]}
-	}
-	return table, ok
-}
-
 func (t *Type) setMap(to reflect.Value, value any, w *entity.World) error {
-	table, ok := TableOf(value)
+	table, ok := value.(Table)
 	if !ok {
-		return t.mismatch(value)
+		list, ok := itemsOf(value)
+		if !ok || len(list) > 0 && t.Key.Kind != Int && t.Key.Kind != Uint {
+			return t.mismatch(value)
+		}
+		for i, item := range list {
+			table = append(table, Entry{int64(i + 1), item})
+		}
 	}
 	to.Set(reflect.MakeMapWithSize(t.Go, len(table)))
 	for _, e := range table {

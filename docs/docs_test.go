@@ -12,9 +12,9 @@ import (
 )
 
 var (
-	goBlock = regexp.MustCompile("(?ms)^(?:<!-- code: (\\S+) -->\n)?```go\n(.*?)^```")
-	link    = regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`)
-	heading = regexp.MustCompile(`(?m)^#+ (.*)`)
+	codeBlock = regexp.MustCompile("(?ms)^(?:<!-- code: (\\S+) -->\n)?```(?:go|c)\n(.*?)^```")
+	link      = regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`)
+	heading   = regexp.MustCompile(`(?m)^#+ (.*)`)
 )
 
 func read(t *testing.T, path string) string {
@@ -67,9 +67,9 @@ func TestAnExcerptMustMatchInOrder(t *testing.T) {
 	}
 }
 
-func TestGoCodeComesFromTestedFiles(t *testing.T) {
+func TestCodeComesFromTestedFiles(t *testing.T) {
 	for _, page := range pages(t) {
-		for _, block := range goBlock.FindAllStringSubmatch(read(t, page), -1) {
+		for _, block := range codeBlock.FindAllStringSubmatch(read(t, page), -1) {
 			file, code := block[1], block[2]
 			if file == "" {
 				t.Errorf("%s: put <!-- code: FILE --> above this block:\n%s", page, code)

@@ -21,7 +21,7 @@ type Options struct {
 	// Logger is slog's default if nil. Each activation is logged if it has the
 	// debug level enabled when the world is made.
 	Logger *slog.Logger
-	// Registry lets errors name Gems and suggest components. It may be nil.
+	// Registry lets errors name Gems and suggest components. If nil, it is Main's, if any.
 	Registry *Registry
 	// Main is the application's main world, whose [Shared] values and [System]
 	// services this one can use. If nil, this is a main world.
@@ -114,7 +114,7 @@ func NewWorld(o Options) *World {
 	if w.main {
 		w.family = &family{values: map[int]any{}}
 	} else {
-		w.family = o.Main.world.family
+		w.family, w.registry = o.Main.world.family, cmp.Or(w.registry, o.Main.world.registry)
 	}
 	return w
 }

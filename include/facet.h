@@ -34,7 +34,7 @@ extern "C" {
 
 #pragma pack(push, 8)
 
-#define FACET_ABI_VERSION 1
+#define FACET_ABI_VERSION 2
 
 /* What InitializeDynamicModule returns: "FCET", then the Gem's version. */
 #define FACET_ABI_TAG (UINT64_C(0x4643455400000000) | FACET_ABI_VERSION)
@@ -44,10 +44,11 @@ enum {
 	FACET_OK = 0,
 	FACET_FAILED = 1,       /* the request was sound, but it did not succeed */
 	FACET_INVALID = 2,      /* an argument is wrong; this is also logged */
-	FACET_NOT_FOUND = 3,    /* no such bus, method or setting */
+	FACET_NOT_FOUND = 3,    /* no such bus, method, type, component, property, asset, setting or timer */
 	FACET_NO_HANDLER = 4,   /* a result was asked for, and nobody is there to give it */
 	FACET_ENDED = 5,        /* the context's lifetime is over */
-	FACET_WRONG_THREAD = 6  /* the context's world is not the one that is calling the Gem */
+	FACET_WRONG_THREAD = 6, /* the context's world is not the one that is calling the Gem */
+	FACET_UNHANDLED = 7     /* from a handler only: it passes over this message */
 };
 
 /* ---- Values ---- */
@@ -78,10 +79,15 @@ enum {
 	FACET_ENTITY = 11,
 	FACET_ASSET = 12,     /* fields only: a string that is the path of an asset */
 	FACET_TRANSFORM = 13, /* values only */
-	FACET_LIST = 14       /* values only: a Go slice or array, or a struct's exported fields */
+	FACET_LIST = 14,      /* values only: a Go slice or array; on a bus, also a struct's exported fields */
+	FACET_BYTES = 15,     /* values only */
+	FACET_TABLE = 16,     /* values only: a Go map; in a property, also a struct's fields by name */
+	FACET_ANY = 17        /* fields only: see FACET_SAVED */
 };
 
-/* An argument, a result, an address or a setting. */
+struct FacetEntry;
+
+/* An argument, a result, an address, a setting or a property. */
 typedef struct FacetValue {
 	FacetKind kind;
 	uint32_t reserved;
@@ -99,8 +105,12 @@ typedef struct FacetValue {
 		FacetColor color;
 		FacetEntity entity;
 		struct { const struct FacetValue *items; size_t count; } list;
+		struct { const void *data; size_t size; } bytes; /* the host's are followed by a zero */
+		struct { const struct FacetEntry *entries; size_t count; } table;
 	} as;
 } FacetValue;
+
+typedef struct FacetEntry { FacetValue key, value; } FacetEntry;
 
 /* A call on a bus, whether the Gem makes it or handles it. */
 typedef struct FacetMessage {
@@ -112,11 +122,60 @@ typedef struct FacetMessage {
 	/* A caller gets the last handler's results, as many as it has room for. A
 	 * handler finds zeros of the right kinds, and overwrites them; strings and
 	 * lists that it puts there must outlast its return. A Go error is not among
-	 * the results: it is the status. */
+	 * the results: it is the status. On a bus that lists no messages, a handler
+	 * finds FACET_OPEN_RESULTS of FACET_NONE. */
 	FacetValue *results;
 	size_t result_count;
 	size_t handled; /* tells a caller how many handlers ran */
 } FacetMessage;
+
+enum { FACET_OPEN_RESULTS = 8 };
+
+/* A message of a bus that the Gem declares. args and results are kinds, separated
+ * by commas, out of: bool, int, uint, float, string, duration, vec2, vec3, quat,
+ * color, entity, transform, bytes, list, map and any. */
+typedef struct FacetSignature {
+	const char *name, *args, *results;
+} FacetSignature;
+
+enum {
+	FACET_SINGLE_HANDLER = 1 /* refuse a second handler at an address */
+};
+
+/* A bus that Gems and scripts in every language can use by its name. */
+typedef struct FacetBus {
+	const char *name;
+	FacetKind address; /* FACET_ENTITY, FACET_STRING, FACET_INT, or FACET_NONE for one in each world */
+	uint32_t flags;
+	const FacetSignature *messages; /* with none, it takes any message with any arguments */
+	size_t message_count;
+} FacetBus;
+
+/* ---- Entities ---- */
+
+/* A component's type, by name or UUID, and values for some of its properties. */
+typedef struct FacetPart {
+	const char *type;
+	const FacetEntry *values; /* each key is a string */
+	size_t value_count;
+} FacetPart;
+
+/* What to spawn, and where. Each member may be zero. */
+typedef struct FacetSpawn {
+	const char *prefab; /* a path; without one, the parts make one entity */
+	const char *name;
+	FacetEntity parent;
+	const FacetVec3 *position;  /* relative to the parent; it keeps the rotation and scale */
+	const FacetTransform *pose; /* replaces all three */
+	/* In a prefab, each part sets the components of its type before their code runs. */
+	const FacetPart *parts;
+	size_t part_count;
+} FacetSpawn;
+
+typedef struct FacetEntities {
+	const FacetEntity *items;
+	size_t count;
+} FacetEntities;
 
 /* ---- Contexts ---- */
 
@@ -179,6 +238,9 @@ typedef struct FacetField {
 #define FACET_ARRAY(Struct, member, kind, name, doc) \
 	FACET_FIELD(Struct, member, kind, name, doc, 0, FACET_COUNT(((Struct *)0)->member), 0, 0, NULL)
 #define FACET_STATE(Struct, member, kind, name) FACET_FIELD(Struct, member, kind, name, NULL, FACET_FIELD_STATE, 0, 0, 0, NULL)
+/* State of any shape, such as a list that grows. It is no member of the struct:
+ * read it with facet_load, and after each change write it with facet_save. */
+#define FACET_SAVED(name) {name, NULL, FACET_ANY, FACET_FIELD_STATE, 0, 0, 0, 0, 0, NULL}
 
 enum {
 	FACET_STANDARD = 0,    /* goes on entities */
@@ -215,6 +277,16 @@ typedef struct FacetComponent {
 	FacetMethod activate;   /* its context lasts until deactivate has returned */
 	FacetMethod deactivate;
 	FacetMethod destroy;    /* once for each init that succeeded; its context has ended */
+
+	/* Since version 2. */
+
+	/* Gets the timers that were set with no method, each as the message's method.
+	 * After a restore it gets all that init and activate do not set or resume. */
+	FacetHandler timer;
+	/* Comes before any other function but init and destroy, if a FACET_SAVED field
+	 * is not as the component last saved it, as after a restore or a rewind. It
+	 * has init's context. Rebuild in it what the component keeps of those fields. */
+	FacetMethod load;
 } FacetComponent;
 
 /* ---- The environment ---- */
@@ -275,12 +347,39 @@ struct FacetEnvironment {
 	FacetStatus (*disconnect)(const FacetContext *ctx, const char *bus, const FacetValue *address);
 	/* Calls method once a tick, in place of the context's earlier one. NULL stops it. */
 	FacetStatus (*tick)(const FacetContext *ctx, int32_t order, FacetMethod method);
-	/* Sets the context's timer of that name. Snapshots keep its deadline. */
+	/* Sets the context's timer of that name. Snapshots keep its deadline. A NULL
+	 * method stands for the component's timer function. */
 	FacetStatus (*timer)(const FacetContext *ctx, const char *name, uint32_t action, FacetDuration delay, FacetMethod method);
 	/* Draws from the world's seeded source: at least 0 and less than 1. */
 	FacetStatus (*random)(const FacetContext *ctx, double *number);
 	/* Destroys an entity once the Gem's function has returned. */
 	FacetStatus (*destroy)(const FacetContext *ctx, FacetEntity entity);
+
+	/* Since version 2. A type is a component type's name or UUID. */
+
+	/* Gives the time until the context's timer of that name is due. */
+	FacetStatus (*remaining)(const FacetContext *ctx, const char *name, FacetDuration *left);
+	/* Read and write a property or state of an entity's first component of a type.
+	 * For a system component the entity is zero. On the context's entity, a NULL
+	 * type stands for the context's component. That component is not told of a
+	 * change, so move a transform through its bus. */
+	FacetStatus (*get)(const FacetContext *ctx, FacetEntity entity, const char *type, const char *field, FacetValue *value);
+	FacetStatus (*set)(const FacetContext *ctx, FacetEntity entity, const char *type, const char *field, const FacetValue *value);
+	/* Makes and activates entities. A failure leaves none. root may be NULL. */
+	FacetStatus (*spawn)(const FacetContext *ctx, const FacetSpawn *what, FacetEntity *root);
+	/* Is destroy for all of the prefab instance that the entity belongs to. */
+	FacetStatus (*despawn)(const FacetContext *ctx, FacetEntity entity);
+	/* Finds the active entities that have all the types of one list and none of the
+	 * other, in an order that repeats. The types are separated by commas. */
+	FacetStatus (*query)(const FacetContext *ctx, const char *with, const char *without, FacetEntities *found);
+	/* Says whether an entity has a component of a type or, for NULL, whether it exists. */
+	FacetStatus (*has)(const FacetContext *ctx, FacetEntity entity, const char *type, bool *answer);
+	/* Removes an entity's first component of each type in a list, and adds parts, as
+	 * one step. A failure changes nothing. A component may remove itself: its
+	 * contexts end, and self stays its own until its function returns. */
+	FacetStatus (*change)(const FacetContext *ctx, FacetEntity entity, const char *remove, const FacetPart *add, size_t add_count);
+	/* Reads a file of the project or of one of its Gems, as FACET_BYTES. */
+	FacetStatus (*asset)(const FacetContext *ctx, const char *path, FacetValue *content);
 };
 
 /* ---- Modules ---- */
@@ -295,6 +394,7 @@ typedef struct FacetModule {
 	void *data;                              /* the Gem's own */
 	uint32_t flags;
 	uint32_t reserved;
+	const FacetBus *const *buses; /* since version 2; NULL, or it ends with NULL */
 } FacetModule;
 
 /* The four entry points, in the order that they are called:
@@ -316,6 +416,7 @@ typedef struct FacetModuleClass {
 	FacetStatus (*create)(const FacetContext *ctx, FacetModule *instance);
 	void (*destroy)(const FacetContext *ctx, FacetModule *instance);
 	void (*uninitialize)(const FacetContext *ctx);
+	const FacetBus *const *buses;
 } FacetModuleClass;
 
 #pragma pack(pop)
@@ -343,6 +444,25 @@ static inline FacetValue facet_vec3(double x, double y, double z) {
 	v.as.vec3.z = z;
 	return v;
 }
+/* These three point at what they are given, and copy nothing. */
+static inline FacetValue facet_list(const FacetValue *items, size_t count) {
+	FacetValue v = facet_zero(FACET_LIST);
+	v.as.list.items = items;
+	v.as.list.count = count;
+	return v;
+}
+static inline FacetValue facet_table(const FacetEntry *entries, size_t count) {
+	FacetValue v = facet_zero(FACET_TABLE);
+	v.as.table.entries = entries;
+	v.as.table.count = count;
+	return v;
+}
+static inline FacetValue facet_bytes(const void *data, size_t size) {
+	FacetValue v = facet_zero(FACET_BYTES);
+	v.as.bytes.data = data;
+	v.as.bytes.size = size;
+	return v;
+}
 
 static inline FacetStatus facet_log(const FacetContext *ctx, int32_t level, const char *text) { return ctx->env->log(ctx, level, text); }
 static inline FacetStatus facet_print(const FacetContext *ctx, const char *text) { return ctx->env->print(ctx, text); }
@@ -358,6 +478,14 @@ static inline FacetStatus facet_call(const FacetContext *ctx, const char *bus, F
 	FacetMessage message = {bus, method, facet_none(), args, arg_count, result, result ? 1u : 0u, 0};
 	message.address = address;
 	return ctx->env->send(ctx, &message);
+}
+
+/* Write and read a FACET_SAVED field of the context's component. At first it is FACET_NONE. */
+static inline FacetStatus facet_save(const FacetContext *ctx, const char *field, FacetValue value) {
+	return ctx->env->set(ctx, ctx->entity, NULL, field, &value);
+}
+static inline FacetStatus facet_load(const FacetContext *ctx, const char *field, FacetValue *value) {
+	return ctx->env->get(ctx, ctx->entity, NULL, field, value);
 }
 
 /* ---- FACET_DECLARE_MODULE_CLASS ---- */
@@ -394,6 +522,7 @@ static inline FacetModule *facet_create_(const FacetEnvironment *env, const Face
 	if (!instance) return NULL;
 	instance->components = c->components;
 	instance->flags = c->flags;
+	instance->buses = c->buses;
 	if (c->create) { FACET_TRY_(env->context, status, c->create(env->context, instance)) }
 	if (status == FACET_OK) return instance;
 	env->release(env->context, instance);

@@ -62,11 +62,34 @@ func Set[T any](t *entity.TypeOf[T], set func(*T)) Option {
 				found = true
 			}
 		}
-		if !found {
-			return fmt.Errorf("%w: the prefab has no %s to set; add one to it", entity.ErrNoComponent, t.Name())
-		}
-		return nil
+		return checkFound(found, t)
 	}}
+}
+
+// SetDynamic is [Set] for a type that is known only at run time. An error fails the spawn.
+func SetDynamic(t entity.Type, set func(entity.Component) error) Option {
+	return Option{kind: setValues, set: func(w *entity.World, ids []entity.ID) error {
+		found := false
+		for _, id := range ids {
+			for _, c := range w.Entity(id).Components() {
+				if c.Type != t {
+					continue
+				}
+				if err := set(c); err != nil {
+					return err
+				}
+				found = true
+			}
+		}
+		return checkFound(found, t)
+	}}
+}
+
+func checkFound(found bool, t entity.Type) error {
+	if !found {
+		return fmt.Errorf("%w: the prefab has no %s to set; add one to it", entity.ErrNoComponent, t.Name())
+	}
+	return nil
 }
 
 func (o *Option) apply(w *entity.World, ids []entity.ID) error {

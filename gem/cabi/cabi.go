@@ -28,7 +28,7 @@ type Loader struct{}
 
 // bridge is made once, because callbacks are limited in number and never freed.
 var bridge = sync.OnceValue(func() *cgem.Bridge {
-	b := &cgem.Bridge{Call: func(function, a, b, c, d, e uintptr) uintptr {
+	b := &cgem.Bridge{Thread: thread, Call: func(function, a, b, c, d, e uintptr) uintptr {
 		result, _, _ := purego.SyscallN(function, a, b, c, d, e)
 		return result
 	}}

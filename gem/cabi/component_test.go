@@ -152,7 +152,7 @@ func TestHandlersAnswerGo(t *testing.T) {
 	_, _, err := price(order{"tea", -1})
 	mentions(t, err, "no refunds")
 	_, _, err = price(order{"tea", 0})
-	mentions(t, err, "result 1: it is a FACET_STRING; make it a FACET_FLOAT")
+	mentions(t, err, "result 1: it is a string; make it a float")
 
 	ctx, _ := h.world.NewContext()
 	h.must(channelBus.ConnectTo(ctx, "news", func(string) { fmt.Fprintln(&h.output, "Go") }))

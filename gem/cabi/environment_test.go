@@ -30,17 +30,43 @@ var calls = []struct{ name, code, want string }{
 	{"releasing twice", `void *p = env->allocate(ctx, 0, 0); env->release(ctx, p); env->release(ctx, p)`, "2 release: the memory is not from"},
 	{"releasing NULL", `env->release(ctx, NULL)`, "0"},
 	{"no such bus", `facet_call(ctx, "Motion", me, "Move", NULL, 0, NULL)`, `3 send: no bus is named "Motion"; list it in its Gem's Module.Buses, or use one of Transform, `},
-	{"no such method", `facet_call(ctx, "Calculator", none, NULL, NULL, 0, NULL)`, "3 send: bus Calculator: it has no such method; use one of Explode, Lookup, Split, Sum"},
+	{"no such method", `facet_call(ctx, "Calculator", none, NULL, NULL, 0, NULL)`, "3 send: bus Calculator: it has no such method; use one of Explode, Lookup, Split, Sum, Twice"},
 	{"a method of a func", `facet_call(ctx, "Price", me, "Get", NULL, 0, NULL)`, "3 send: bus Price.Get: its handler is a func"},
 	{"too few arguments", `facet_call(ctx, "Transform", me, "Move", NULL, 0, NULL)`, "2 send: bus Transform.Move: it got 0 arguments; pass 1: [geom.Vec3]"},
 	{"too many results", `facet_call(ctx, "Transform", me, "Move", &v, 1, &v)`, "2 send: bus Transform.Move: it was asked for 1 results"},
 	{"NULL arguments", `facet_call(ctx, "Transform", me, "Move", NULL, 1, NULL)`, "2 send: the list of arguments is NULL"},
-	{"the wrong kind", `v.kind = 77; facet_call(ctx, "Transform", me, "Move", &v, 1, NULL)`, "argument 1: it is a kind 77; make it a FACET_VEC3"},
+	{"the wrong kind", `v.kind = 77; facet_call(ctx, "Transform", me, "Move", &v, 1, NULL)`, "2 send: a value is a kind 77"},
 	{"out of range", `FacetValue o[] = {facet_string("tea"), facet_int(128)}; v = facet_zero(FACET_LIST); v.as.list.items = o; v.as.list.count = 2;
 		facet_call(ctx, "Price", me, NULL, &v, 1, NULL)`, "argument 1: item 2: it is out of range; pass a number that fits Go's int8"},
 	{"a wild length", `v = facet_zero(FACET_LIST); v.as.list.items = &v; v.as.list.count = -1; facet_call(ctx, "Calculator", none, "Sum", &v, 1, NULL)`, "2 send: a list has 18446744073709551615 items"},
-	{"a type that C cannot have", `facet_call(ctx, "Calculator", none, "Lookup", &v, 1, NULL)`, "Go's map[string]int cannot pass to or from C"},
-	{"the wrong address", `facet_call(ctx, "Transform", facet_int(1), "Position", NULL, 0, NULL)`, "the address: it is a FACET_INT; make it a FACET_ENTITY"},
+	{"a type that C cannot have", `facet_call(ctx, "Calculator", none, "Lookup", &v, 1, NULL)`, "Go's *int cannot pass to or from C"},
+	{"a map", `FacetEntry e[] = {{facet_string("b"), facet_int(2)}, {facet_string("a"), facet_int(1)}}; v = facet_table(e, 2);
+		facet_call(ctx, "Calculator", none, "Twice", &v, 1, &v); SAY("%s %d", v.as.table.entries[0].key.as.string, (int)v.as.table.entries[1].value.as.integer)`, "a 4; 0"},
+	{"a list that contains itself", `FacetValue l[2]; l[0] = l[1] = facet_list(l, 2); facet_save(ctx, "Bag", l[0])`, "2 set: a value nests more than 64 deep"},
+	{"saved bytes", `facet_save(ctx, "Bag", facet_bytes("a\0b", 3)); facet_load(ctx, "Bag", &v); SAY("%d %s", (int)v.as.bytes.size, (const char *)v.as.bytes.data + 2)`, "3 b; 0"},
+	{"nothing saved", `v = me; facet_load(ctx, "Bag", &v); SAY("%d", v.kind == FACET_NONE)`, "1; 0"},
+	{"no such field", `facet_save(ctx, "Bog", me)`, `3 set: Caller has no property "Bog"; use "Bag"`},
+	{"its own string", `v = facet_string("new"); env->set(ctx, ctx->entity, "Caller", "Note", &v); SAY("%s", ((Caller *)self)->note);
+		((Caller *)self)->note = "newer"; facet_load(ctx, "Note", &v); SAY("%s", v.as.string)`, "new; newer; 0"},
+	{"no such type", `env->get(ctx, ctx->entity, "Gauge", "Level", &v)`, "3 get: no component type is named"},
+	{"no such component", `env->get(ctx, 0, "Caller", "Which", &v)`, "1 get: entity"},
+	{"no type on another entity", `env->get(ctx, 0, NULL, "Which", &v)`, "2 get: no component type is named, and"},
+	{"a property of another kind", `env->set(ctx, ctx->entity, NULL, "Which", &me)`, "2 set: Caller.Which: it is an entity; make it an int"},
+	{"no such timer", `env->remaining(ctx, "t", &v.as.duration)`, `3 remaining: the timer "t" is not set`},
+	{"time left", `env->timer(ctx, "t", FACET_TIMER_AFTER, 5, activate); env->remaining(ctx, "t", &v.as.duration); SAY("%d", (int)v.as.duration)`, "5; 0"},
+	{"one new entity", `FacetVec3 at = {1, 2, 3}; FacetSpawn what = {.name = "Dot", .parent = ctx->entity, .position = &at}; v = me; env->spawn(ctx, &what, &v.as.entity);
+		facet_call(ctx, "Transform", v, "Position", NULL, 0, &none); env->despawn(ctx, v.as.entity); SAY("%g", none.as.vec3.y)`, "2; 0"},
+	{"a wild root", `FacetSpawn what = {.name = "Stray"}; env->spawn(ctx, &what, WILD)`, "2 spawn: a pointer leads outside"},
+	{"a dead parent", `FacetSpawn what = {.parent = 999}; env->spawn(ctx, &what, NULL)`, "1 spawn: parent"},
+	{"unmet services", `FacetPart p = {"Caller", NULL, 0}; FacetSpawn what = {.parts = &p, .part_count = 1}; env->spawn(ctx, &what, NULL)`, "Caller requires TransformService"},
+	{"removing what is needed", `env->change(ctx, ctx->entity, "TransformComponent", NULL, 0)`, "Caller requires TransformService"},
+	{"an empty query", `FacetEntities found; env->query(ctx, NULL, "Caller", &found)`, "2 query: a query has no type"},
+	{"whether it exists", `bool a, b; env->has(ctx, ctx->entity, NULL, &a); env->has(ctx, 999, NULL, &b); SAY("%d %d", a, b)`, "1 0; 0"},
+	{"a path that is no asset's", `env->asset(ctx, "../a.txt", &v)`, `2 asset: "../a.txt" is not an asset's path`},
+	{"an open bus", `FacetValue r[3], at = facet_int(7); r[2] = me; env->connect(ctx, "Chatter", &at, 0, echo); FacetMessage m = {"Chatter", "Hello", at, &me, 1, r, 3, 0};
+		env->send(ctx, &m); SAY("%s %d %d", r[0].as.string, r[1].as.entity == ctx->entity, r[2].kind)`, "Hello 1 0; 0"},
+	{"a message passed over", `FacetValue at = facet_int(7); env->connect(ctx, "Chatter", &at, 0, echo); facet_call(ctx, "Chatter", at, "Hello", NULL, 0, &v)`, "4 send: bus Chatter.Hello: nothing handles it"},
+	{"the wrong address", `facet_call(ctx, "Transform", facet_int(1), "Position", NULL, 0, NULL)`, "the address: it is an int; make it an entity"},
 	{"an address on a world bus", `facet_call(ctx, "Calculator", me, "Explode", NULL, 0, NULL)`, "it has one address in each world"},
 	{"a NULL message", `env->send(ctx, NULL)`, "2 send: the message is NULL"},
 	{"a NULL context", `env->send(NULL, NULL)`, "2"},
@@ -54,7 +80,8 @@ var calls = []struct{ name, code, want string }{
 	{"a NULL timer", `env->timer(ctx, "t", FACET_TIMER_AFTER, 0, NULL)`, "2 timer: the method is NULL"},
 	{"a bad timer", `env->timer(ctx, "t", 9, 0, NULL)`, "2 timer: the action is 9"},
 	{"connecting twice", `facet_connect(ctx, "Price", handler); facet_connect(ctx, "Price", handler)`, "1 connect: bus \"Price\": this context has another handler"},
-	{"handling an interface", `facet_connect(ctx, "Calculator", handler)`, "which C cannot implement"},
+	{"handling an interface", `facet_connect(ctx, "Calculator", handler)`, "2 connect: bus Calculator.Lookup: Go's *int cannot pass"},
+	{"an interface with no proxy", `facet_connect(ctx, "Transform", handler)`, "which no other language can implement"},
 	{"a keyed bus with no key", `facet_connect(ctx, "Channel", handler)`, "it has an address for each string; pass one"},
 	{"a late guard", `env->set_guard(ctx, NULL)`, "2 set_guard: the module is running"},
 	{"an ended context", `env->random(&previous, &v.as.number)`, "5"},
@@ -64,9 +91,15 @@ var calls = []struct{ name, code, want string }{
 const callsGem = `
 #define WILD ((void *)0x7000dead0000)
 #define SAY(format, ...) (sprintf(line, format "\n", __VA_ARGS__), facet_print(ctx, line))
-typedef struct { int32_t which; } Caller;
+typedef struct { int32_t which; const char *note; } Caller;
 static FacetContext previous;
 static FacetStatus handler(void *self, const FacetContext *ctx, FacetMessage *m) { return FACET_OK; }
+static FacetStatus echo(void *self, const FacetContext *ctx, FacetMessage *m) {
+	if (m->arg_count == 0) return FACET_UNHANDLED;
+	m->results[0] = facet_string(m->method);
+	m->results[1] = m->args[0];
+	return FACET_OK;
+}
 static void *elsewhere(void *context) {
 	const FacetContext *ctx = context;
 	double number;
@@ -83,11 +116,13 @@ static FacetStatus activate(void *self, const FacetContext *ctx) {
 	previous = *ctx;
 	return SAY("%d %s", s, env->error(ctx));
 }
-static const FacetField fields[] = {FACET_PROPERTY(Caller, which, FACET_INT, "Which", NULL)};
+static const FacetField fields[] = {FACET_PROPERTY(Caller, which, FACET_INT, "Which", NULL), FACET_PROPERTY(Caller, note, FACET_STRING, "Note", NULL), FACET_SAVED("Bag")};
 static const FacetComponent caller = {.name = "Caller", .uuid = "00000000-0000-4000-8000-000000000031", .required = "TransformService",
-	.size = sizeof(Caller), .fields = fields, .field_count = 1, .activate = activate};
+	.size = sizeof(Caller), .fields = fields, .field_count = FACET_COUNT(fields), .activate = activate};
 static const FacetComponent *const components[] = {&caller, NULL};
-static const FacetModuleClass module_class = {.components = components};
+static const FacetBus chatter = {.name = "Chatter", .address = FACET_INT};
+static const FacetBus *const buses[] = {&chatter, NULL};
+static const FacetModuleClass module_class = {.components = components, .buses = buses};
 FACET_DECLARE_MODULE_CLASS(module_class)`
 
 func TestEveryCallGetsAnAnswerAndNoneCrashes(t *testing.T) {
@@ -107,6 +142,9 @@ func TestEveryCallGetsAnAnswerAndNoneCrashes(t *testing.T) {
 		}
 	}
 	mentions(t, h.world.Handle().Err(), "bang")
+	if left := h.world.Len(); left != 0 {
+		t.Errorf("%d entities are left", left)
+	}
 
 	h.log.take()
 	h.spawn(h.component("Caller", "Which", len(calls)-1))

@@ -28,7 +28,8 @@ type order struct {
 type calculator interface {
 	Sum(numbers ...float32) float64
 	Split(text string) (words []string, count uint)
-	Lookup(map[string]int)
+	Twice(map[string]int) map[string]int
+	Lookup(*int)
 	Explode()
 }
 
@@ -43,8 +44,14 @@ func (abacus) Sum(numbers ...float32) (sum float64) {
 func (abacus) Split(text string) ([]string, uint) {
 	return strings.Fields(text), uint(len(strings.Fields(text)))
 }
-func (abacus) Lookup(map[string]int) {}
-func (abacus) Explode()              { panic("bang") }
+func (abacus) Twice(counts map[string]int) map[string]int {
+	for key := range counts {
+		counts[key] *= 2
+	}
+	return counts
+}
+func (abacus) Lookup(*int) {}
+func (abacus) Explode()    { panic("bang") }
 
 var (
 	priceBus      = entity.NewBus[func(order) (float64, string, error)]("Price")

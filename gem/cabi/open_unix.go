@@ -4,6 +4,7 @@ package cabi
 
 import (
 	"runtime"
+	"sync"
 
 	"github.com/ebitengine/purego"
 )
@@ -33,4 +34,11 @@ func isOpen(path string) bool {
 	}
 	handle, err := purego.Dlopen(path, purego.RTLD_NOW|purego.RTLD_LOCAL|noLoad)
 	return err == nil && purego.Dlclose(handle) == nil
+}
+
+var pthreadSelf = sync.OnceValue(func() uintptr { return lookUp(purego.RTLD_DEFAULT, "pthread_self") })
+
+func thread() uintptr {
+	id, _, _ := purego.SyscallN(pthreadSelf())
+	return id
 }

@@ -20,3 +20,5 @@ func isOpen(path string) bool {
 	name, err := windows.UTF16PtrFromString(path)
 	return err == nil && windows.GetModuleHandleEx(windows.GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT, name, &handle) == nil
 }
+
+func thread() uintptr { return uintptr(windows.GetCurrentThreadId()) }

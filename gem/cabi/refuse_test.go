@@ -67,10 +67,10 @@ func TestBadLibrariesAreRefusedWithCauseAndCure(t *testing.T) {
 			FACET_EXPORT void DestroyModuleClass(void) { abort(); } FACET_EXPORT void UninitializeDynamicModule(void) { abort(); }`),
 			gem.ErrNotAGem, "did not return FACET_ABI_TAG", "build it against facet.h"},
 		{"a newer ABI", func(t *testing.T) string {
-			newer := strings.Replace(include.Header(), "FACET_ABI_VERSION 1", "FACET_ABI_VERSION 2", 1)
+			newer := strings.Replace(include.Header(), "FACET_ABI_VERSION 2", "FACET_ABI_VERSION 3", 1)
 			return compileText(t, `static FacetStatus start(const FacetContext *ctx) { abort(); }
 				static const FacetModuleClass c = {.initialize = start}; FACET_DECLARE_MODULE_CLASS(c)`, "-include", write(t, "facet.h", []byte(newer)))
-		}, gem.ErrIncompatible, "version 2 of the C ABI, and this program has version 1", "upgrade Facet"},
+		}, gem.ErrIncompatible, "version 3 of the C ABI, and this program has version 2", "upgrade Facet"},
 		{"another processor", func(t *testing.T) string {
 			content, _ := os.ReadFile(compileText(t, emptyGem))
 			content[18] = 43 // e_machine
@@ -138,6 +138,13 @@ func TestBadDescriptionsAreRefused(t *testing.T) {
 		{`f[1].count = 1`, "an array cannot hold strings"},
 		{`list[1] = &c`, "give one a new UUID"},
 		{`m->flags = 8`, "the module's flags are 0x8"},
+		{`f[0].kind = FACET_ANY`, "describe it with FACET_SAVED"},
+		{`c.load = (FacetMethod)0x7000dead0000`, "a pointer leads outside"},
+		{`bus.name = NULL`, "bus 1 of the list, which must end with NULL"},
+		{`bus.name = "Price"`, `two buses are named "Price"`},
+		{`bus.address = FACET_VEC3`, "its address is a vec3"},
+		{`bus.flags = 2`, "Bell: its flags are 0x2"},
+		{`ring.args = "int, flot"`, `Bell: message "Ring": "flot" is not a kind; use "float"`},
 	}
 	var changes strings.Builder
 	for i, c := range cases {
@@ -148,13 +155,16 @@ func TestBadDescriptionsAreRefused(t *testing.T) {
 		static FacetField f[] = {FACET_PROPERTY(Thing, a, FACET_INT, "A", NULL), FACET_PROPERTY(Thing, b, FACET_STRING, "B", NULL)};
 		static FacetComponent c = {.name = "Thing", .uuid = "00000000-0000-4000-8000-000000000041", .size = sizeof(Thing), .fields = f, .field_count = 2};
 		static const FacetComponent *list[] = {&c, NULL, NULL};
+		static FacetSignature ring = {"Ring", "int", NULL};
+		static FacetBus bus = {.name = "Bell", .messages = &ring, .message_count = 1};
+		static const FacetBus *const buses[] = {&bus, NULL};
 		static FacetStatus create(const FacetContext *ctx, FacetModule *m) {
 			FacetValue which = facet_int(0);
 			ctx->env->setting(ctx, "/Which", &which);
 			switch (which.as.integer) {`+changes.String()+`}
 			return FACET_OK;
 		}
-		static const FacetModuleClass module_class = {.components = list, .create = create};
+		static const FacetModuleClass module_class = {.components = list, .create = create, .buses = buses};
 		FACET_DECLARE_MODULE_CLASS(module_class)`)
 	for i, c := range cases {
 		h.must(h.settings.Set("/Which", i))

@@ -12,7 +12,13 @@ uintptr_t facet_linked_call(uintptr_t function, uintptr_t a, uintptr_t b, uintpt
 	return ((Function)function)(a, b, c, d, e);
 }
 
-#define EACH_OP(X) X(0) X(1) X(2) X(3) X(4) X(5) X(6) X(7) X(8) X(9) X(10) X(11) X(12) X(13) X(14)
+uintptr_t facet_linked_thread(void) {
+	static __thread char mark;
+	return (uintptr_t)&mark;
+}
+
+#define EACH_OP(X) X(0) X(1) X(2) X(3) X(4) X(5) X(6) X(7) X(8) X(9) X(10) X(11) X(12) X(13) X(14) \
+	X(15) X(16) X(17) X(18) X(19) X(20) X(21) X(22) X(23)
 
 #define DEFINE(op) \
 	static uintptr_t serve##op(uintptr_t a, uintptr_t b, uintptr_t c, uintptr_t d, uintptr_t e) { \

@@ -5,6 +5,7 @@ package linked
 
 uintptr_t facet_linked_call(uintptr_t function, uintptr_t a, uintptr_t b, uintptr_t c, uintptr_t d, uintptr_t e);
 uintptr_t facet_linked_function(int op);
+uintptr_t facet_linked_thread(void);
 */
 import "C"
 
@@ -21,6 +22,7 @@ var bridge = sync.OnceValue(func() *cgem.Bridge {
 	b := &cgem.Bridge{Call: func(function, a, b, c, d, e uintptr) uintptr {
 		return uintptr(C.facet_linked_call(C.uintptr_t(function), C.uintptr_t(a), C.uintptr_t(b), C.uintptr_t(c), C.uintptr_t(d), C.uintptr_t(e)))
 	}}
+	b.Thread = func() uintptr { return uintptr(C.facet_linked_thread()) }
 	for op := range b.Functions {
 		b.Functions[op] = uintptr(C.facet_linked_function(C.int(op)))
 	}

@@ -163,5 +163,7 @@ static void uninitialize(const FacetContext *ctx) { say(ctx, "UninitializeDynami
 #endif
 
 static const FacetComponent *const components[] = {&mover, &listener, &score, &climate, &baker, NULL};
-static const FacetModuleClass module_class = {components, FLAGS, initialize, create, destroy, uninitialize};
+static const FacetModuleClass module_class = {
+	.components = components, .flags = FLAGS, .initialize = initialize, .create = create, .destroy = destroy, .uninitialize = uninitialize,
+};
 FACET_DECLARE_MODULE_CLASS(module_class)

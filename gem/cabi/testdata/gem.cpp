@@ -54,7 +54,7 @@ const FacetModuleClass module_class = {
 	components, 0,
 	[](const FacetContext *) { return reach("initialize"); },
 	[](const FacetContext *, FacetModule *) { return reach("create"); },
-	nullptr, nullptr,
+	nullptr, nullptr, nullptr,
 };
 
 }

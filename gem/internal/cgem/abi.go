@@ -1,6 +1,6 @@
-// Package cgem is the host's side of include/facet.h. It knows nothing of how C
-// is called: package cabi supplies a [Bridge] for libraries, and package linked
-// one for code inside the executable.
+// Package cgem is the host's side of include/facet.h: a binding of package behavior.
+// It knows nothing of how C is called: package cabi supplies a [Bridge] for libraries,
+// and package linked one for code inside the executable.
 //
 // Addresses from C stay uintptrs until they are read, so that a bad one never
 // meets the garbage collector. Every Go address that C may keep is pinned.
@@ -11,7 +11,7 @@ import "structs"
 // This file mirrors facet.h, and a test compares the two.
 
 const (
-	abiVersion = 1
+	abiVersion = 2
 	abiMagic   = 0x46434554
 )
 
@@ -25,6 +25,7 @@ const (
 	statusNoHandler
 	statusEnded
 	statusWrongThread
+	statusUnhandled
 )
 
 type kind uint32
@@ -45,6 +46,9 @@ const (
 	kindAsset
 	kindTransform
 	kindList
+	kindBytes
+	kindTable
+	kindAny
 )
 
 const (
@@ -57,6 +61,8 @@ const (
 const (
 	fieldState      = 1
 	moduleSingleton = 1
+	singleHandler   = 1
+	openResults     = 8
 	defaultOrder    = -1 << 31
 )
 
@@ -77,6 +83,15 @@ const (
 	opTimer
 	opRandom
 	opDestroy
+	opRemaining
+	opGet
+	opSet
+	opSpawn
+	opDespawn
+	opQuery
+	opHas
+	opChange
+	opAsset
 
 	// Functions is how many the environment has.
 	Functions
@@ -87,6 +102,42 @@ type cValue struct {
 	kind kind
 	_    uint32
 	as   [8]uint64
+}
+
+type cEntry struct {
+	_          structs.HostLayout
+	key, value cValue
+}
+
+type cSignature struct {
+	_                   structs.HostLayout
+	name, args, results uintptr
+}
+
+type cBus struct {
+	_                      structs.HostLayout
+	name                   uintptr
+	address                kind
+	flags                  uint32
+	messages, messageCount uintptr
+}
+
+type cPart struct {
+	_                            structs.HostLayout
+	typeName, values, valueCount uintptr
+}
+
+type cSpawn struct {
+	_                structs.HostLayout
+	prefab, name     uintptr
+	parent           uint64
+	position, pose   uintptr
+	parts, partCount uintptr
+}
+
+type cEntities struct {
+	_            structs.HostLayout
+	items, count uintptr
 }
 
 type cMessage struct {
@@ -123,6 +174,7 @@ type cComponent struct {
 	provided, required, dependent, incompatible, tags uintptr
 	size, defaults, fields, fieldCount                uintptr
 	init, activate, deactivate, destroy               uintptr
+	timer, load                                       uintptr // since version 2
 }
 
 type cEnvironment struct {
@@ -137,4 +189,5 @@ type cModule struct {
 	_                structs.HostLayout
 	components, data uintptr
 	flags, _         uint32
+	buses            uintptr // since version 2
 }

@@ -14,19 +14,25 @@ import (
 	"github.com/facet-engine/facet/internal/testenv"
 )
 
-// The sizes are those of version 1, which libraries already built rely on.
+// Libraries already built rely on these sizes. Only the first three may grow.
 var mirrored = []struct {
 	name   string
 	goForm reflect.Type
 	size   uintptr
 }{
+	{"FacetComponent", reflect.TypeFor[cComponent](), 160},
+	{"FacetEnvironment", reflect.TypeFor[cEnvironment](), 224},
+	{"FacetModule", reflect.TypeFor[cModule](), 32},
 	{"FacetValue", reflect.TypeFor[cValue](), 72},
+	{"FacetEntry", reflect.TypeFor[cEntry](), 144},
 	{"FacetMessage", reflect.TypeFor[cMessage](), 128},
 	{"FacetContext", reflect.TypeFor[cContext](), 64},
 	{"FacetField", reflect.TypeFor[cField](), 72},
-	{"FacetComponent", reflect.TypeFor[cComponent](), 144},
-	{"FacetEnvironment", reflect.TypeFor[cEnvironment](), 152},
-	{"FacetModule", reflect.TypeFor[cModule](), 24},
+	{"FacetSignature", reflect.TypeFor[cSignature](), 24},
+	{"FacetBus", reflect.TypeFor[cBus](), 32},
+	{"FacetPart", reflect.TypeFor[cPart](), 24},
+	{"FacetSpawn", reflect.TypeFor[cSpawn](), 56},
+	{"FacetEntities", reflect.TypeFor[cEntities](), 16},
 }
 
 func TestTheHeaderAndItsMirrorAgree(t *testing.T) {
@@ -38,9 +44,10 @@ func TestTheHeaderAndItsMirrorAgree(t *testing.T) {
 		"FACET_OK": statusOK, "FACET_FAILED": statusFailed, "FACET_INVALID": statusInvalid, "FACET_NOT_FOUND": statusNotFound,
 		"FACET_NO_HANDLER": statusNoHandler, "FACET_ENDED": statusEnded, "FACET_WRONG_THREAD": statusWrongThread,
 		"FACET_TIMER_AFTER": timerAfter, "FACET_TIMER_EVERY": timerEvery, "FACET_TIMER_RESUME": timerResume, "FACET_TIMER_CANCEL": timerCancel,
+		"FACET_UNHANDLED": statusUnhandled, "FACET_SINGLE_HANDLER": singleHandler, "FACET_OPEN_RESULTS": openResults,
 		"FACET_CLIENT": gem.Client, "FACET_SERVER": gem.Server, "FACET_EDITOR": gem.Editor,
 	}
-	for k := range kindList + 1 {
+	for k := range kindAny + 1 {
 		facts[k.String()] = k
 	}
 	for op, name := range functionNames {
@@ -53,12 +60,13 @@ func TestTheHeaderAndItsMirrorAgree(t *testing.T) {
 	}
 	for _, m := range mirrored {
 		if m.goForm.Size() != m.size {
-			t.Errorf("%s has %d bytes, and version 1 has %d", m.name, m.goForm.Size(), m.size)
+			t.Errorf("%s has %d bytes, and libraries have %d", m.name, m.goForm.Size(), m.size)
 		}
 		facts["sizeof("+m.name+")"] = m.size
 		for f := range m.goForm.Fields() {
 			if f.Name != "_" && f.Name != "functions" {
 				member := strings.ToLower(regexp.MustCompile("[A-Z]").ReplaceAllString(f.Name, "_$0"))
+				member = strings.TrimSuffix(member, "_name") // Go cannot call one type
 				facts[fmt.Sprintf("offsetof(%s, %s)", m.name, member)] = f.Offset
 			}
 		}

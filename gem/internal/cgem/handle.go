@@ -1,177 +1,71 @@
 package cgem
 
 import (
-	"fmt"
-	"reflect"
-	"time"
+	"cmp"
+	"errors"
 
-	"github.com/facet-engine/facet/entity"
-	"github.com/facet-engine/facet/geom"
-	"github.com/facet-engine/facet/tick"
-	"github.com/facet-engine/facet/transform"
+	"github.com/facet-engine/facet/behavior"
 )
 
-// A handler is a FacetHandler at one address.
-type handler struct {
-	scope    *scope
-	bus      entity.DynamicBus
-	address  any
-	function uintptr
-}
-
-func (s *scope) connect(name string, address cValue, order int32, function uintptr) error {
-	bus, err := s.bus(name)
+func (s *scope) connect(name string, address any, order int32, function uintptr) error {
+	bus, err := behavior.Find(s.ctx.World(), name)
 	if err != nil {
 		return err
 	}
-	if order != defaultOrder {
-		bus.Order = int(order)
+	for _, m := range bus.Messages {
+		err = cmp.Or(err, checkMessage(m))
 	}
-	h := &handler{scope: s, bus: bus, function: function}
-	if h.address, err = s.addressOn(bus, address); err != nil {
-		return fmt.Errorf("bus %s: %w", name, err)
-	}
-	if h.address == nil && bus.Address != nil {
-		if bus.Address != kindEntity.natural() || s.instance == nil {
-			return failf(statusInvalid, "bus %s: it has an address for each %v; pass one", name, bus.Address)
-		}
-		h.address = s.ctx.ID()
-	}
-	goForm, err := h.inGo()
-	if err != nil {
-		return fmt.Errorf("bus %s: %w", name, err)
-	}
-	return bus.Connect(s.ctx, h.address, goForm)
-}
-
-func (s *scope) disconnect(name string, address cValue) error {
-	bus, err := s.bus(name)
 	if err != nil {
 		return err
 	}
-	key, err := s.addressOn(bus, address)
-	if err != nil {
-		return fmt.Errorf("bus %s: %w", name, err)
-	}
-	bus.Disconnect(s.ctx, key)
-	return nil
+	handler := func(c behavior.Call) ([]any, error) { return s.answer(function, c) }
+	s.caller.away(func() { err = s.ctx.Connect(bus, address, orderOr(order, bus.Order), handler) })
+	return err
 }
 
-// inGo returns the handler as the bus's type. Go can make a func at run time, but
-// not a type with methods, so only the engine's own interfaces can be served.
-func (h *handler) inGo() (reflect.Value, error) {
-	switch h.bus.Handler {
-	case reflect.TypeFor[transform.Notifications](), reflect.TypeFor[transform.HierarchyNotifications](), reflect.TypeFor[tick.SystemHandler]():
-		return reflect.ValueOf(h), nil
-	case reflect.TypeFor[tick.Handler]():
-		return reflect.Value{}, failf(statusInvalid, "it has a function of its own; use facet_tick")
+func orderOr(order int32, usual int) int {
+	if order == defaultOrder {
+		return usual
 	}
-	if h.bus.Handler.Kind() != reflect.Func {
-		return reflect.Value{}, failf(statusInvalid, "its handler is Go's %v, which C cannot implement; declare a bus whose handler is a func", h.bus.Handler)
-	}
-	method, err := signatureOf(h.bus.Handler, "")
-	if err != nil {
-		return reflect.Value{}, err
-	}
-	return reflect.MakeFunc(h.bus.Handler, func(args []reflect.Value) []reflect.Value { return h.answer(method, args) }), nil
+	return int(order)
 }
 
-func (h *handler) answer(method *signature, args []reflect.Value) []reflect.Value {
-	results, err := h.deliver("", args, method.out)
-	if method.fails {
-		return append(results, reflect.ValueOf(&err).Elem())
+func (s *scope) disconnect(name string, address any) error {
+	bus, err := behavior.Find(s.ctx.World(), name)
+	if err == nil {
+		s.caller.away(func() { err = s.ctx.Disconnect(bus, address) })
 	}
-	h.scope.stopWorld("its handler of "+label(h.bus, ""), err)
-	return results
+	return err
 }
 
-func (h *handler) notify(method string, args ...any) {
-	values := make([]reflect.Value, len(args))
-	for i, arg := range args {
-		values[i] = reflect.ValueOf(arg)
-	}
-	_, err := h.deliver(method, values, nil)
-	h.scope.stopWorld(method, err)
-}
-
-// deliver returns a value for each of the types, which are zeros after an error.
-func (h *handler) deliver(method string, args []reflect.Value, types []reflect.Type) ([]reflect.Value, error) {
-	w := h.scope.caller
+// answer calls a FacetHandler.
+func (s *scope) answer(function uintptr, c behavior.Call) (values []any, err error) {
+	w, message, texts := s.caller, c.Message, &s.library.heap
 	w.enter()
 	defer w.leave()
-	zeros := make([]reflect.Value, len(types))
-	for i, t := range types {
-		zeros[i] = reflect.Zero(t)
+	var results []cValue
+	for _, t := range message.Results {
+		results = append(results, encode(t.Zero(), t, &w.lent))
 	}
-	results, texts := encodeAll(zeros, &w.lent), &h.scope.library.heap
-	m := &cMessage{
-		bus: texts.intern(h.bus.Name), method: texts.intern(method),
-		args: lendItems(&w.lent, encodeAll(args, &w.lent)), argCount: uintptr(len(args)),
-		results: lendItems(&w.lent, results), resultCount: uintptr(len(results)),
+	m := &cMessage{bus: texts.intern(message.Bus.Name), address: encode(c.Address, message.Bus.Address, &w.lent)}
+	if message.Bus.Open { // its names have no bound, so they are not kept
+		m.method, results = lendText(&w.lent, message.Name), make([]cValue, openResults)
+	} else {
+		m.method = texts.intern(message.Name)
 	}
-	if h.address != nil {
-		m.address = encode(reflect.ValueOf(h.address), &w.lent)
-	}
-	var values []reflect.Value
-	err := h.scope.invoke(h.function, lend(&w.lent, m))
-	if err == nil {
-		err = reading(func() (err error) {
-			values, err = decodeAll(results, types, h.scope.ctx.World(), "result")
-			return err
-		})
-	}
-	if err != nil {
-		return zeros, err
-	}
-	return values, nil
-}
+	m.args, m.argCount = lendItems(&w.lent, encodeAll(c.Args, message.Args, &w.lent)), uintptr(len(c.Args))
+	m.results, m.resultCount = lendItems(&w.lent, results), uintptr(len(results))
 
-func (h *handler) OnTransformChanged(local, world geom.Transform) {
-	h.notify("OnTransformChanged", local, world)
-}
-func (h *handler) OnParentChanged(from, to entity.ID) { h.notify("OnParentChanged", from, to) }
-func (h *handler) OnChildAdded(child entity.ID)       { h.notify("OnChildAdded", child) }
-func (h *handler) OnChildRemoved(child entity.ID)     { h.notify("OnChildRemoved", child) }
-func (h *handler) OnSystemTick()                      { h.notify("OnSystemTick") }
-
-// A ticker is a FacetMethod on the tick bus.
-type ticker struct {
-	scope    *scope
-	function uintptr
-}
-
-func (t *ticker) OnTick(tick.Time) { t.scope.stopWorld("OnTick", t.scope.invoke(t.function, 0)) }
-
-func (s *scope) tick(order int32, function uintptr) error {
-	bus := tick.Bus
-	if order != defaultOrder {
-		bus = bus.WithOrder(int(order))
-	}
-	if function == 0 {
-		bus.Disconnect(s.ctx)
+	// The results may point into the component, which can end as soon as the call has.
+	err = s.invokeThen(function, lend(&w.lent, m), func() error {
+		for n := len(results); message.Bus.Open && n > 0 && results[n-1].kind == kindNone; n-- {
+			results = results[:n-1]
+		}
+		values = decodeAll(results)
 		return nil
+	})
+	if !message.Fails && !errors.Is(err, behavior.ErrUnhandled) {
+		s.logFailure(err)
 	}
-	t := &ticker{s, callable(function, "the method")}
-	bus.Disconnect(s.ctx)
-	return bus.Connect(s.ctx, t)
-}
-
-func (s *scope) timer(name string, action uint32, delay time.Duration, function uintptr) error {
-	if action < timerCancel {
-		callable(function, "the method")
-	}
-	fire := func() { s.stopWorld("its timer "+name, s.invoke(function, 0)) }
-	switch action {
-	case timerAfter:
-		tick.After(s.ctx, name, delay, fire)
-	case timerEvery:
-		tick.Every(s.ctx, name, delay, fire)
-	case timerResume:
-		tick.Resume(s.ctx, name, fire)
-	case timerCancel:
-		tick.Cancel(s.ctx, name)
-	default:
-		return failf(statusInvalid, "the action is %d; use a FACET_TIMER constant", action)
-	}
-	return nil
+	return values, err
 }

@@ -8,7 +8,6 @@ import (
 	"sync/atomic"
 	"unsafe"
 
-	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/gem"
 )
 
@@ -16,6 +15,8 @@ import (
 type Bridge struct {
 	// Call calls a C function that takes up to five integers or pointers.
 	Call func(function, a, b, c, d, e uintptr) uintptr
+	// Thread returns a number, not zero, that only the calling thread has.
+	Thread func() uintptr
 	// Functions holds, at each index, a C function that calls [Serve] with it.
 	Functions [Functions]uintptr
 }
@@ -44,6 +45,7 @@ type library struct {
 	heap    heap
 	main    *scope
 	guard   uintptr
+	version uint32                  // of the ABI that it was built for
 	started bool                    // InitializeDynamicModule has returned
 	modules map[*gem.Module]uintptr // to its FacetModule
 
@@ -100,8 +102,8 @@ func (l *library) initialize() error {
 	libraries.Store(l.env, l)
 
 	tag, reason := l.enter(l.symbols.Initialize, 0)
-	l.started = true
-	switch magic, version := uint64(tag)>>32, uint32(tag); {
+	l.started, l.version = true, uint32(tag)
+	switch magic, version := uint64(tag)>>32, l.version; {
 	case tag == 0:
 		return entryFailure(reason)
 	case magic != abiMagic || version == 0:
@@ -147,34 +149,6 @@ func (l *library) create() (*gem.Module, error) {
 	}
 	l.modules[m] = address
 	return m, nil
-}
-
-func (l *library) readModule(address uintptr, m *gem.Module) error {
-	c := *at[cModule](address, "the module")
-	if c.flags&^moduleSingleton != 0 {
-		return fmt.Errorf("the module's flags are %#x; use 0 or FACET_SINGLETON", c.flags)
-	}
-	m.Singleton = c.flags == moduleSingleton
-	for next := c.components; next != 0; next += unsafe.Sizeof(next) {
-		var t entity.Type
-		err := reading(func() (err error) {
-			if component := *at[uintptr](next, "the list"); component != 0 {
-				t, err = l.define(*at[cComponent](component, "it"))
-			}
-			return err
-		})
-		if err != nil {
-			return fmt.Errorf("component %d of the list, which must end with NULL: %w", len(m.Components)+1, err)
-		}
-		if t == nil {
-			break
-		}
-		m.Components = append(m.Components, t)
-		if d := t.Descriptor(); d.Kind != entity.Standard && len(d.Tags) == 0 {
-			m.SystemComponents = append(m.SystemComponents, t)
-		}
-	}
-	return nil
 }
 
 func (l *library) destroy(m *gem.Module) {

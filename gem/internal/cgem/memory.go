@@ -9,6 +9,7 @@ import (
 	"sync"
 	"unsafe"
 
+	"github.com/facet-engine/facet/behavior"
 	"github.com/facet-engine/facet/entity"
 )
 
@@ -16,6 +17,7 @@ import (
 const (
 	maxText       = 1 << 24
 	maxItems      = 1 << 20
+	maxValues     = 1 << 22 // in all the lists and tables of one value
 	maxAllocation = 1 << 31
 	maxAlignment  = 1 << 16
 	// No system maps its first page, and Go dies if a stack points into it.
@@ -35,13 +37,24 @@ func failf(s status, format string, args ...any) error {
 }
 
 func statusOf(err error) status {
-	if f, ok := errors.AsType[failure](err); ok {
-		return f.status
+	if err == nil {
+		return statusOK
 	}
-	if err != nil {
+	// The mistake of other code that the call ran is no mistake of the caller's.
+	_, inHandler := errors.AsType[*behavior.HandlerError](err)
+	_, inComponent := errors.AsType[*entity.ComponentError](err)
+	switch f, ok := errors.AsType[failure](err); {
+	case inHandler || inComponent:
+		return statusFailed
+	case ok:
+		return f.status
+	case errors.Is(err, behavior.ErrInvalid):
+		return statusInvalid
+	case errors.Is(err, behavior.ErrNotFound) || errors.Is(err, entity.ErrNoComponent):
+		return statusNotFound
+	default:
 		return statusFailed
 	}
-	return statusOK
 }
 
 // reading runs f, which follows pointers from C, and returns a bad one as an
@@ -78,6 +91,19 @@ func items[T any](address, count uintptr, what string) []T {
 		return nil
 	}
 	return unsafe.Slice(at[T](address, what), count)
+}
+
+// prefix copies a struct of which the Gem has only so many bytes.
+func prefix[T any](address, size uintptr, what string) (c T) {
+	copy(unsafe.Slice((*byte)(unsafe.Pointer(&c)), size), items[byte](address, size, what))
+	return c
+}
+
+// writable returns the T at an address, once it has shown that it can be written.
+func writable[T any](address uintptr, what string) *T {
+	p := at[T](address, what)
+	*p = *new(T)
+	return p
 }
 
 // text copies a C string. NULL is the empty one.

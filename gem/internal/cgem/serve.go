@@ -2,6 +2,7 @@ package cgem
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"log/slog"
@@ -9,11 +10,13 @@ import (
 	"time"
 
 	"github.com/facet-engine/facet/entity"
+	"github.com/facet-engine/facet/prefab"
 )
 
 var functionNames = [Functions]string{
 	"log", "print", "setting", "allocate", "release", "fail", "error", "set_guard",
 	"send", "connect", "disconnect", "tick", "timer", "random", "destroy",
+	"remaining", "get", "set", "spawn", "despawn", "query", "has", "change", "asset",
 }
 
 // noText is what the environment's error function returns when it has no other.
@@ -34,9 +37,9 @@ type request struct {
 // Serve runs the environment's function at index op, on any thread. Arguments
 // past the function's own are ignored. It never panics.
 func Serve(op int, ctx, b, c, d, e uintptr) uintptr {
-	r, inside := request{op: op, b: b, c: c, d: d, e: e}, insideCall()
+	r := request{op: op, b: b, c: c, d: d, e: e}
 	err := reading(func() error {
-		if err := r.identify(at[cContext](ctx, "the context"), inside); err != nil {
+		if err := r.identify(at[cContext](ctx, "the context")); err != nil {
 			return err
 		}
 		return r.serve()
@@ -54,7 +57,7 @@ func Serve(op int, ctx, b, c, d, e uintptr) uintptr {
 	}
 }
 
-func (r *request) identify(c *cContext, inside bool) error {
+func (r *request) identify(c *cContext) error {
 	l, ok := libraries.Load(c.env)
 	if !ok {
 		return failf(statusInvalid, "the context is not the host's")
@@ -64,7 +67,7 @@ func (r *request) identify(c *cContext, inside bool) error {
 	switch s, _ := found.(*scope); {
 	case s == nil || s.library != r.library:
 		r.unusable = failure{statusEnded, entity.ErrContextEnded}
-	case !inside || s.caller.depth.Load() == 0:
+	case s.caller.thread.Load() != s.library.bridge.Thread():
 		r.unusable = failf(statusWrongThread, "the context's world is not calling the Gem on this thread; use the context of the running method, and hand other threads' results to a tick")
 	default:
 		r.scope = s
@@ -125,19 +128,48 @@ func (r *request) serveWorld(s *scope) error {
 		return s.tick(int32(r.b), r.c)
 	case opTimer:
 		return s.timer(text(r.b), uint32(r.c), time.Duration(r.d), r.e)
+	case opRemaining:
+		return s.remaining(text(r.b), at[time.Duration](r.c, "the time left"))
 	case opRandom:
-		*at[float64](r.b, "the number") = s.ctx.World().Rand().Float64()
-	case opDestroy:
-		s.caller.toDestroy = append(s.caller.toDestroy, s.ctx.World().Entity(entity.ID(r.b)))
+		*at[float64](r.b, "the number") = s.ctx.Random()
+	case opAsset:
+		return s.asset(text(r.b), at[cValue](r.c, "the content"))
+	default:
+		return r.serveEntities(s, entity.ID(r.b))
 	}
 	return nil
 }
 
-func optional(address uintptr) cValue {
-	if address == 0 {
-		return cValue{}
+// serveEntities runs the functions of which most take an entity first.
+func (r *request) serveEntities(s *scope, id entity.ID) (err error) {
+	switch r.op {
+	case opDestroy:
+		s.caller.later(s.ctx.World().Entity(id), entity.Entity.Destroy)
+	case opDespawn:
+		s.caller.later(s.ctx.World().Entity(id), prefab.Despawn)
+	case opGet:
+		return s.get(id, text(r.c), text(r.d), at[cValue](r.e, "the value"))
+	case opSet:
+		return s.set(id, text(r.c), text(r.d), decode(*at[cValue](r.e, "the value")))
+	case opSpawn:
+		return s.spawn(*at[cSpawn](r.b, "what to spawn"), r.c)
+	case opQuery:
+		return s.query(names[string](r.b), names[string](r.c), at[cEntities](r.d, "the list of entities"))
+	case opHas:
+		*at[bool](r.d, "the answer"), err = s.ctx.Has(id, text(r.c))
+	case opChange:
+		remove, add := names[string](r.c), decodeParts(r.d, r.e)
+		s.caller.away(func() { err = s.ctx.Change(id, remove, add...) })
 	}
-	return *at[cValue](address, "the address")
+	return err
+}
+
+// optional returns nil for NULL.
+func optional(address uintptr) any {
+	if address == 0 {
+		return nil
+	}
+	return decode(*at[cValue](address, "the address"))
 }
 
 func (r *request) logger() *slog.Logger {
@@ -157,7 +189,8 @@ func (r *request) report(err error) {
 		r.scope.caller.reason = err
 	}
 	s := statusOf(err)
-	mistake := s == statusInvalid || s == statusWrongThread || (s == statusNotFound && r.op != opSetting)
+	asking := r.op == opSetting || r.op == opRemaining || r.op == opAsset || errors.Is(err, entity.ErrNoComponent)
+	mistake := s == statusInvalid || s == statusWrongThread || (s == statusNotFound && !asking)
 	if mistake && r.library != nil && r.library.logged.isNew(err.Error()) {
 		r.logger().Warn("a call from C was refused", "error", err)
 	}

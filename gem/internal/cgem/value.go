@@ -1,213 +1,176 @@
 package cgem
 
 import (
+	"bytes"
 	"fmt"
-	"math"
 	"reflect"
 	"runtime"
-	"time"
+	"slices"
 	"unsafe"
 
-	"github.com/facet-engine/facet/entity"
-	"github.com/facet-engine/facet/geom"
+	"github.com/facet-engine/facet/behavior"
 )
 
-// maxNesting bounds lists of lists, which can contain themselves.
-const maxNesting = 32
+// kinds holds the name of each kind, and what it is to package behavior.
+var kinds = [...]struct {
+	name string
+	kind behavior.Kind
+}{
+	{"NONE", behavior.None}, {"BOOL", behavior.Bool}, {"INT", behavior.Int}, {"UINT", behavior.Uint},
+	{"FLOAT", behavior.Float}, {"STRING", behavior.String}, {"DURATION", behavior.Duration}, {"VEC2", behavior.Vec2},
+	{"VEC3", behavior.Vec3}, {"QUAT", behavior.Quat}, {"COLOR", behavior.Color}, {"ENTITY", behavior.Entity},
+	{"ASSET", behavior.Opaque}, {"TRANSFORM", behavior.Transform}, {"LIST", behavior.List}, {"BYTES", behavior.Bytes},
+	{"TABLE", behavior.Map}, {"ANY", behavior.Any},
+}
 
 func (k kind) String() string {
-	names := [...]string{"NONE", "BOOL", "INT", "UINT", "FLOAT", "STRING", "DURATION", "VEC2", "VEC3", "QUAT", "COLOR", "ENTITY", "ASSET", "TRANSFORM", "LIST"}
-	if k >= kind(len(names)) {
+	if k >= kind(len(kinds)) {
 		return fmt.Sprintf("kind %d", uint32(k))
 	}
-	return "FACET_" + names[k]
+	return "FACET_" + kinds[k].name
 }
 
-var naturalTypes = [...]reflect.Type{
-	kindBool: reflect.TypeFor[bool](), kindInt: reflect.TypeFor[int64](), kindUint: reflect.TypeFor[uint64](),
-	kindFloat: reflect.TypeFor[float64](), kindString: reflect.TypeFor[string](), kindDuration: reflect.TypeFor[time.Duration](),
-	kindVec2: reflect.TypeFor[geom.Vec2](), kindVec3: reflect.TypeFor[geom.Vec3](), kindQuat: reflect.TypeFor[geom.Quat](),
-	kindColor: reflect.TypeFor[geom.Color](), kindEntity: reflect.TypeFor[entity.ID](), kindTransform: reflect.TypeFor[geom.Transform](),
+func (k kind) inBehavior() behavior.Kind {
+	if k >= kind(len(kinds)) {
+		return behavior.Opaque
+	}
+	return kinds[k].kind
 }
 
-// natural returns the Go type that a value of this kind holds, or nil. For all
-// but a string, the two are laid out alike.
+// natural returns the Go type that a value of this kind holds, or nil if it has
+// parts or is none. For all but a string, the two are laid out alike.
 func (k kind) natural() reflect.Type {
-	if k >= kind(len(naturalTypes)) {
-		return nil
+	if b := k.inBehavior(); b != behavior.None && b <= behavior.Transform {
+		return b.Type().Go
 	}
-	return naturalTypes[k]
+	return nil
 }
 
-var (
-	entityType = reflect.TypeFor[entity.Entity]()
-	errorType  = reflect.TypeFor[error]()
-)
-
-// kindOf returns kindNone for a type that C cannot have.
-func kindOf(t reflect.Type) kind {
-	for k, natural := range naturalTypes {
-		if t == natural {
-			return kind(k)
-		}
-	}
-	switch k := t.Kind(); {
-	case t == entityType:
-		return kindEntity
-	case k == reflect.Bool:
-		return kindBool
-	case k >= reflect.Int && k <= reflect.Int64:
-		return kindInt
-	case k >= reflect.Uint && k <= reflect.Uint64:
-		return kindUint
-	case k == reflect.Float32 || k == reflect.Float64:
-		return kindFloat
-	case k == reflect.String:
-		return kindString
-	case k == reflect.Slice || k == reflect.Array || (k == reflect.Struct && (t.NumField() == 0 || len(exported(t)) > 0)):
-		return kindList
-	default:
-		return kindNone
-	}
-}
-
-// exported returns the indexes of a struct's exported fields. A message is not a
-// property: the ABI fixes these positions, whatever is tagged or embedded.
-func exported(t reflect.Type) (indexes []int) {
-	for i := range t.NumField() {
-		if t.Field(i).IsExported() {
-			indexes = append(indexes, i)
-		}
-	}
-	return indexes
-}
-
-// checkType says why values of type t cannot pass to and from C.
-func checkType(t reflect.Type, depth int) error {
-	switch k := kindOf(t); {
-	case k == kindNone || depth > maxNesting:
-		return failf(statusInvalid, "Go's %v cannot pass to or from C; give the bus a method that uses numbers, strings, vectors, entities, and slices and structs of those", t)
-	case k != kindList:
-	case t.Kind() != reflect.Struct:
-		return checkType(t.Elem(), depth+1)
-	default:
-		for _, i := range exported(t) {
-			if err := checkType(t.Field(i).Type, depth+1); err != nil {
-				return err
-			}
+// checkMessage says why a message cannot pass to and from C.
+func checkMessage(m *behavior.Message) error {
+	for _, types := range [...][]*behavior.Type{m.Args, m.Results} {
+		if i := slices.IndexFunc(types, func(t *behavior.Type) bool { return !t.Plain() }); i >= 0 {
+			return failf(statusInvalid, "%v: Go's %v cannot pass to or from C; give the bus a method that uses numbers, strings, vectors, entities, and slices, maps and structs of those", m, types[i].Go)
 		}
 	}
 	return nil
 }
 
-// parts returns the items of a list, or the exported fields of a struct.
-func parts(v reflect.Value) (list []reflect.Value) {
-	if v.Kind() == reflect.Struct {
-		for _, i := range exported(v.Type()) {
-			list = append(list, v.Field(i))
+// encode returns the C form of a value. Where t says that it is a struct on a bus, it
+// is a list, whose positions the ABI fixes. T may be nil. What has no C form, as in an
+// argument of Go's type any, is FACET_NONE.
+func encode(value any, t *behavior.Type, pins *runtime.Pinner) cValue {
+	if t == nil {
+		t = new(behavior.Type)
+	}
+	switch v := value.(type) {
+	case string:
+		return pointing(kindString, lendText(pins, v), 0)
+	case []byte:
+		return pointing(kindBytes, lendText(pins, string(v)), len(v))
+	case []any:
+		list := make([]cValue, len(v))
+		for i := range v {
+			list[i] = encode(v[i], t.Elem, pins)
 		}
-		return list
+		return pointing(kindList, lendItems(pins, list), len(v))
+	case behavior.Table:
+		return encodeTable(v, t, pins)
 	}
-	for i := range v.Len() {
-		list = append(list, v.Index(i))
+	for k, wanted := kindBool, behavior.KindOf(value); k <= kindTransform; k++ {
+		if kinds[k].kind == wanted && k.natural() == reflect.TypeOf(value) {
+			c := cValue{kind: k}
+			reflect.NewAt(k.natural(), unsafe.Pointer(&c.as)).Elem().Set(reflect.ValueOf(value))
+			return c
+		}
 	}
-	return list
+	return cValue{}
 }
 
-// encode returns the C form of v, whose type has passed checkType.
-func encode(v reflect.Value, pins *runtime.Pinner) cValue {
-	c := cValue{kind: kindOf(v.Type())}
-	switch {
-	case v.Type() == entityType:
-		c.as[0] = uint64(v.Interface().(entity.Entity).ID())
-	case c.kind == kindString:
-		c.as[0] = uint64(lendText(pins, v.String()))
-	case c.kind == kindList:
-		list := encodeAll(parts(v), pins)
-		c.as[0], c.as[1] = uint64(lendItems(pins, list)), uint64(len(list))
-	default:
-		natural := c.kind.natural()
-		reflect.NewAt(natural, unsafe.Pointer(&c.as)).Elem().Set(v.Convert(natural))
+func encodeTable(table behavior.Table, t *behavior.Type, pins *runtime.Pinner) cValue {
+	if t.Kind == behavior.Struct {
+		list := make([]cValue, len(table))
+		for i, e := range table {
+			list[i] = encode(e.Value, t.Fields[i].Type, pins)
+		}
+		return pointing(kindList, lendItems(pins, list), len(list))
 	}
-	return c
+	entries := make([]cEntry, len(table))
+	for i, e := range table {
+		entries[i] = cEntry{key: encode(e.Key, nil, pins), value: encode(e.Value, t.Elem, pins)}
+	}
+	return pointing(kindTable, lendItems(pins, entries), len(entries))
 }
 
-func encodeAll(values []reflect.Value, pins *runtime.Pinner) []cValue {
+func pointing(k kind, address uintptr, count int) cValue {
+	return cValue{kind: k, as: [8]uint64{uint64(address), uint64(count)}}
+}
+
+// encodeAll takes a type for each value, or none.
+func encodeAll(values []any, types []*behavior.Type, pins *runtime.Pinner) []cValue {
 	list := make([]cValue, len(values))
 	for i, v := range values {
-		list[i] = encode(v, pins)
+		var t *behavior.Type
+		if types != nil {
+			t = types[i]
+		}
+		list[i] = encode(v, t, pins)
 	}
 	return list
 }
 
-// decode sets to, whose type has passed checkType, inside [reading]. An integer
-// serves for any number that can hold it.
-func decode(c cValue, to reflect.Value, w *entity.World) error {
-	wanted, word := kindOf(to.Type()), c.as[0]
-	integer := c.kind == kindInt || c.kind == kindUint
-	switch {
-	case integer && (wanted == kindInt || wanted == kindUint || wanted == kindFloat):
-		return decodeInteger(c, to)
-	case c.kind != wanted:
-		return failf(statusInvalid, "it is a %v; make it a %v, for Go's %v", c.kind, wanted, to.Type())
-	case to.Type() == entityType:
-		to.Set(reflect.ValueOf(w.Entity(entity.ID(word))))
-	case wanted == kindBool:
-		to.SetBool(*(*byte)(unsafe.Pointer(&c.as)) != 0)
-	case wanted == kindFloat:
-		to.SetFloat(math.Float64frombits(word))
-	case wanted == kindString:
-		to.SetString(text(uintptr(word)))
-	case wanted == kindList:
-		return decodeList(items[cValue](uintptr(word), uintptr(c.as[1]), "a list"), to, w)
-	default:
-		to.Set(reflect.NewAt(wanted.natural(), unsafe.Pointer(&c.as)).Elem())
-	}
-	return nil
-}
+// decode copies a value from C, inside [reading].
+func decode(c cValue) any { return new(decoder).value(c, 0) }
 
-func decodeInteger(c cValue, to reflect.Value) error {
-	word := c.as[0]
-	negative, huge := c.kind == kindInt && int64(word) < 0, c.kind == kindUint && int64(word) < 0
-	switch {
-	case to.CanFloat() && huge:
-		to.SetFloat(float64(word))
-	case to.CanFloat():
-		to.SetFloat(float64(int64(word)))
-	case to.CanInt() && !huge && !to.OverflowInt(int64(word)):
-		to.SetInt(int64(word))
-	case to.CanUint() && !negative && !to.OverflowUint(word):
-		to.SetUint(word)
-	default:
-		return failf(statusInvalid, "it is out of range; pass a number that fits Go's %v", to.Type())
-	}
-	return nil
-}
+func decodeAll(list []cValue) []any { return new(decoder).list(list, 0) }
 
-func decodeList(list []cValue, to reflect.Value, w *entity.World) error {
-	if to.Kind() == reflect.Slice {
-		to.Set(reflect.MakeSlice(to.Type(), len(list), len(list)))
+// A decoder counts values, since lists that share their items can make very many.
+type decoder struct{ count int }
+
+func (d *decoder) value(c cValue, depth int) any {
+	if d.count++; depth > behavior.MaxNesting || d.count > maxValues {
+		panic(failf(statusInvalid, "a value nests more than %d deep, or has more than %d parts; check that no list contains itself", behavior.MaxNesting, maxValues))
 	}
-	places := parts(to)
-	if len(places) != len(list) {
-		return failf(statusInvalid, "it has %d items; give it %d, for Go's %v", len(list), len(places), to.Type())
-	}
-	for i, place := range places {
-		if err := decode(list[i], place, w); err != nil {
-			return fmt.Errorf("item %d: %w", i+1, err)
+	switch address, count := uintptr(c.as[0]), uintptr(c.as[1]); c.kind {
+	case kindNone:
+		return nil
+	case kindBool:
+		return *(*byte)(unsafe.Pointer(&c.as)) != 0
+	case kindString:
+		return text(address)
+	case kindBytes:
+		if count > behavior.MaxStored {
+			panic(failf(statusInvalid, "a value has %d bytes; the limit is %d", count, behavior.MaxStored))
 		}
+		if count == 0 {
+			return []byte{}
+		}
+		return bytes.Clone(unsafe.Slice(at[byte](address, "the data"), count))
+	case kindList:
+		return d.list(items[cValue](address, count, "a list"), depth+1)
+	case kindTable:
+		return d.table(items[cEntry](address, count, "a table"), depth+1)
 	}
-	return nil
+	t := c.kind.natural()
+	if t == nil {
+		panic(failf(statusInvalid, "a value is a %v, which none can be; make it with facet_zero or its kin", c.kind))
+	}
+	as := c.as // so that only this case puts it on the heap
+	return reflect.NewAt(t, unsafe.Pointer(&as)).Elem().Interface()
 }
 
-// decodeAll returns a value for each type. What names one of them in errors.
-func decodeAll(list []cValue, types []reflect.Type, w *entity.World, what string) ([]reflect.Value, error) {
-	values := make([]reflect.Value, len(types))
-	for i, t := range types {
-		values[i] = reflect.New(t).Elem()
-		if err := decode(list[i], values[i], w); err != nil {
-			return nil, fmt.Errorf("%s %d: %w", what, i+1, err)
-		}
+func (d *decoder) list(list []cValue, depth int) []any {
+	values := make([]any, len(list))
+	for i, c := range list {
+		values[i] = d.value(c, depth)
 	}
-	return values, nil
+	return values
+}
+
+func (d *decoder) table(entries []cEntry, depth int) behavior.Table {
+	table := make(behavior.Table, len(entries))
+	for i, e := range entries {
+		table[i] = behavior.Entry{Key: d.value(e.key, depth), Value: d.value(e.value, depth)}
+	}
+	return table
 }

@@ -4,6 +4,8 @@ import (
 	"reflect"
 	"runtime"
 	"testing"
+
+	"github.com/facet-engine/facet/behavior"
 )
 
 // Libraries already built count on these positions.
@@ -17,7 +19,8 @@ func TestAStructOnABusIsItsExportedFieldsWhateverTheirTags(t *testing.T) {
 	}
 	var pins runtime.Pinner
 	defer pins.Unpin()
-	c := encode(reflect.ValueOf(hit{Place{1, 2}, 3, 4, "axe"}), &pins)
+	onBus := behavior.TypeOf(reflect.TypeFor[hit]())
+	c := encode(onBus.Value(reflect.ValueOf(hit{Place{1, 2}, 3, 4, "axe"})), onBus, &pins)
 
 	var kinds []kind
 	for _, item := range items[cValue](uintptr(c.as[0]), uintptr(c.as[1]), "the struct") {
@@ -27,7 +30,7 @@ func TestAStructOnABusIsItsExportedFieldsWhateverTheirTags(t *testing.T) {
 		t.Errorf("C got %v, want %v", kinds, want)
 	}
 	var got hit
-	if err := decode(c, reflect.ValueOf(&got).Elem(), nil); err != nil || got != (hit{Place{1, 2}, 3, 0, "axe"}) {
+	if err := onBus.Set(reflect.ValueOf(&got).Elem(), decode(c), nil); err != nil || got != (hit{Place{1, 2}, 3, 0, "axe"}) {
 		t.Errorf("it came back as %v, %v", got, err)
 	}
 }
