@@ -28,6 +28,7 @@ type DynamicBus struct {
 	Note any
 
 	local      int // identifies the declaration
+	fallback   bool
 	handlers   func(w *World, address any, yield func(reflect.Value) bool)
 	connect    func(ctx Context, address, handler any, order int) error
 	disconnect func(ctx Context, address any)
@@ -102,16 +103,22 @@ func (b WorldBus[H]) dynamic() DynamicBus {
 
 // Annotate returns the bus with a note for whoever finds it by name. Package
 // behavior keeps there what reflection cannot tell it.
-func Annotate(bus AnyBus, note any) AnyBus { return annotated{bus, note} }
-
-type annotated struct {
-	AnyBus
-	note any
+func Annotate(bus AnyBus, note any) AnyBus {
+	return amended{bus, func(b *DynamicBus) { b.Note = note }}
 }
 
-func (a annotated) dynamic() DynamicBus {
+// Fallback returns the bus as one that is offered only while no other has its name.
+// It suits a bus that nobody asked to have offered, whose name must not fail a load.
+func Fallback(bus AnyBus) AnyBus { return amended{bus, func(b *DynamicBus) { b.fallback = true }} }
+
+type amended struct {
+	AnyBus
+	amend func(*DynamicBus)
+}
+
+func (a amended) dynamic() DynamicBus {
 	b := a.AnyBus.dynamic()
-	b.Note = a.note
+	a.amend(&b)
 	return b
 }
 
@@ -126,7 +133,8 @@ type offer struct {
 }
 
 // OfferBuses lets [Registry.Bus] find the buses of the named Gem, all or none,
-// until withdraw is called. It fails if another bus has the name of one.
+// until withdraw is called. It fails if another bus has the name of one, unless
+// either is a [Fallback].
 func (r *Registry) OfferBuses(gem string, buses ...AnyBus) (withdraw func(), err error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -137,7 +145,7 @@ func (r *Registry) OfferBuses(gem string, buses ...AnyBus) (withdraw func(), err
 		}
 		added := offer{b.dynamic(), gem, by}
 		for _, other := range offers {
-			if other.Name == added.Name && other.local != added.local {
+			if other.Name == added.Name && other.local != added.local && !other.fallback && !added.fallback {
 				return nil, fmt.Errorf("two buses are named %q, in Gems %s and %s; rename one", added.Name, other.gem, gem)
 			}
 		}
@@ -153,24 +161,38 @@ func (r *Registry) OfferBuses(gem string, buses ...AnyBus) (withdraw func(), err
 	}, nil
 }
 
-// Bus returns the offered bus with exactly this name, with its note if any Gem gave it one.
+// Bus returns the offered bus with exactly this name, with its note if any Gem gave it
+// one. Of several that are each a [Fallback], it returns none.
 func (r *Registry) Bus(name string) (bus DynamicBus, ok bool) {
-	r.read(func() {
-		for i := range r.offers {
-			if r.offers[i].Name == name && (!ok || bus.Note == nil && r.offers[i].Note != nil) {
-				bus, ok = r.offers[i].DynamicBus, true
-			}
-		}
-	})
+	r.read(func() { bus, ok = r.bus(name) })
 	return bus, ok
 }
 
-// Buses returns the offered buses, oldest first.
+func (r *Registry) bus(name string) (bus DynamicBus, ok bool) {
+	listed := slices.ContainsFunc(r.offers, func(o offer) bool { return o.Name == name && !o.fallback })
+	for _, o := range r.offers {
+		switch {
+		case o.Name != name || listed && o.fallback:
+		case !ok:
+			bus, ok = o.DynamicBus, true
+		case o.local != bus.local:
+			return DynamicBus{}, false
+		}
+	}
+	for _, o := range r.offers {
+		if ok && bus.Note == nil && o.local == bus.local {
+			bus.Note = o.Note
+		}
+	}
+	return bus, ok
+}
+
+// Buses returns those that [Registry.Bus] can find, oldest first.
 func (r *Registry) Buses() (buses []DynamicBus) {
 	r.read(func() {
 		for _, o := range r.offers {
-			if !slices.ContainsFunc(buses, func(b DynamicBus) bool { return b.local == o.local }) {
-				buses = append(buses, o.DynamicBus)
+			if bus, ok := r.bus(o.Name); ok && !slices.ContainsFunc(buses, func(b DynamicBus) bool { return b.Name == o.Name }) {
+				buses = append(buses, bus)
 			}
 		}
 	})

@@ -1,6 +1,7 @@
 package entity_test
 
 import (
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -68,5 +69,23 @@ func TestABusIsOfferedUntilItsLastOfferIsWithdrawn(t *testing.T) {
 	second()
 	if _, left := registry.Bus("Alarm"); !kept || left {
 		t.Errorf("offered after one withdrawal: %t; after both: %t", kept, left)
+	}
+}
+
+func TestAFallbackGivesWayAndNeverFailsAnOffer(t *testing.T) {
+	registry, first, second := new(entity.Registry), entity.NewBus[func()]("Alarm"), entity.NewWorldBus[func()]("Alarm")
+	for i, step := range []struct {
+		bus  entity.AnyBus
+		want string // how many are found, whether that is the world bus, and its note
+	}{
+		{entity.Fallback(first), "1 false <nil>"},
+		{entity.Fallback(entity.Annotate(second, "loud")), "0 true <nil>"},
+		{second, "1 true loud"},
+	} {
+		_, err := registry.OfferBuses("A", step.bus)
+		bus, _ := registry.Bus("Alarm")
+		if got := fmt.Sprint(len(registry.Buses()), bus.Address == nil) + " " + fmt.Sprint(bus.Note); err != nil || got != step.want {
+			t.Errorf("offer %d: got %s, %v; want %s", i+1, got, err, step.want)
+		}
 	}
 }

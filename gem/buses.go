@@ -15,7 +15,7 @@ var AssetBus = entity.NewWorldBus[func(name string)]("AssetChanged")
 // offerEngineBuses offers the buses that no module need list, until ctx ends.
 func offerEngineBuses(ctx entity.Context) error {
 	withdraw, err := ctx.World().Registry().OfferBuses("Facet",
-		transform.Bus, transform.NotificationBus, transform.HierarchyBus, tick.Bus, tick.AlwaysBus, tick.SystemBus,
+		transform.Bus, transform.NotificationBus, transform.HierarchyBus, tick.Bus, entity.Fallback(tick.AlwaysBus), tick.SystemBus,
 		entity.LifecycleBus, entity.WorldLifecycleBus, entity.StateBus)
 	if err == nil {
 		ctx.OnEnd(withdraw)

@@ -16,6 +16,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 	"sync"
 
 	"github.com/facet-engine/facet/entity"
@@ -31,7 +32,8 @@ type Module struct {
 	// registered too. One that another module defines is run only once.
 	SystemComponents []entity.Type
 	// Buses lists the buses that other languages and tools may use by name; see
-	// [entity.Registry.Bus]. Those of the engine are always offered.
+	// [entity.Registry.Bus]. Those of the engine are always offered, and a launcher
+	// adds the exported ones of the module's package.
 	Buses []entity.AnyBus
 	// CheckComponent, if set, is called by facet check with each component of each
 	// prefab, from several goroutines. It reports a file that the component names
@@ -101,6 +103,21 @@ func Declare(name string, create func() *Module, options ...Option) Declaration 
 // Source returns the module as one that is linked into the executable.
 func (d Declaration) Source() Source {
 	return Source{Name: d.Name, Static: &d.EntryPoints}
+}
+
+// WithBuses returns the declaration with more buses in each Module, as
+// [entity.Fallback] makes them. A launcher calls it with the package's exported ones.
+func (d Declaration) WithBuses(buses ...entity.AnyBus) Declaration {
+	if create := d.CreateModuleClass; create != nil {
+		d.CreateModuleClass = func() (*Module, error) {
+			m, err := create()
+			for i := 0; m != nil && i < len(buses); i++ {
+				m.Buses = append(slices.Clip(m.Buses), entity.Fallback(buses[i]))
+			}
+			return m, err
+		}
+	}
+	return d
 }
 
 // A moduleClass sees every instance in the process, whichever manager asks.

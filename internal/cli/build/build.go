@@ -219,7 +219,7 @@ func (b *Builder) planLauncher(t Target) (Launcher, error) {
 		case m.Package == "":
 			err = b.planC(&m, &links)
 		case m.Linked || b.Monolithic:
-			links.Modules = append(links.Modules, m)
+			links.Modules = append(links.Modules, m.withBuses(fmt.Sprint("facetmodule", len(links.Modules))))
 		default:
 			m.Library, err = b.planPlugin(m)
 		}
@@ -269,5 +269,5 @@ func (b *Builder) planPlugin(m Module) (string, error) {
 	if !slices.ContainsFunc(b.steps, func(s step) bool { return s.output == library }) {
 		b.steps = append(b.steps, step{name: m.Name, modules: []Module{m}, output: library, args: []string{"-buildmode=plugin", dir}, plugin: true})
 	}
-	return library, generate(filepath.Join(dir, "main.go"), "plugin", m.Package)
+	return library, generate(filepath.Join(dir, "main.go"), "plugin", m.withBuses("facetmodule"))
 }

@@ -38,6 +38,7 @@ import (
 {{- end}}
 {{- range $i, $m := .Modules}}
 	facetmodule{{$i}} {{printf "%q" $m.Package}}
+	{{$m.Buses.Imports}}
 {{- end}}
 )
 {{if .Data}}
@@ -51,29 +52,32 @@ func init() {
 {{- end}}
 		Modules: map[string]facetgem.Declaration{
 {{- range $i, $m := .Modules}}
-			{{printf "%q" $m.Name}}: facetmodule{{$i}}.Gem,
+			{{printf "%q" $m.Name}}: facetmodule{{$i}}.Gem{{$m.Buses.With}},
 {{- end}}
 		},
 		Loaders: []facetgem.Loader{ {{- range $i, $_ := .Loaders}}facetloader{{$i}}.Loader{}, {{end -}} },
 	})
 }
+{{range .Modules}}{{.Buses.Proxies}}{{end}}
 {{end}}
 
 {{define "plugin"}}{{template "header"}}
 import (
 	"{{engine}}/gem"
-	facetmodule {{printf "%q" .}}
+	facetmodule {{printf "%q" .Package}}
+	{{.Buses.Imports}}
 )
 
 func InitializeDynamicModule(env *gem.Environment) error {
 	return facetmodule.Gem.InitializeDynamicModule(env)
 }
 
-func CreateModuleClass() (*gem.Module, error) { return facetmodule.Gem.CreateModuleClass() }
+func CreateModuleClass() (*gem.Module, error) { return facetmodule.Gem{{.Buses.With}}.CreateModuleClass() }
 
 func DestroyModuleClass(m *gem.Module) { facetmodule.Gem.DestroyModuleClass(m) }
 
 func UninitializeDynamicModule() { facetmodule.Gem.UninitializeDynamicModule() }
+{{.Buses.Proxies}}
 {{end}}
 `))
 

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/mod/modfile"
 
 	"github.com/facet-engine/facet/gem"
+	"github.com/facet-engine/facet/internal/cli/busgen"
 	"github.com/facet-engine/facet/internal/host/plan"
 	"github.com/facet-engine/facet/problem"
 	"github.com/facet-engine/facet/project"
@@ -27,6 +28,8 @@ type Module struct {
 	Package string
 	// Linked is true for one that is always part of the launcher.
 	Linked bool
+	// Buses is set while a launcher or a plugin is written.
+	Buses busgen.Code
 
 	gem  *project.Gem
 	code *project.Module
@@ -111,6 +114,15 @@ func (m *Module) locate() (err error) {
 		return m.problem(err, fmt.Sprintf("module %s: %v", m.Name, err), `correct its "go" folder, or run "go mod init" and "facet sync" in the project`)
 	}
 	return nil
+}
+
+// withBuses returns a Go module with the code that offers its buses, for a file that
+// imports it under the given name. The engine's own modules list theirs.
+func (m Module) withBuses(name string) Module {
+	if m.gem != nil && !m.gem.BuiltIn {
+		m.Buses = busgen.Generate(filepath.Join(m.gem.Dir, m.code.Go), name, EngineModule)
+	}
+	return m
 }
 
 // Failed is the code of a module that cannot be built.
