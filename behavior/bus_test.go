@@ -3,6 +3,7 @@ package behavior
 import (
 	"errors"
 	"fmt"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -139,6 +140,21 @@ func TestDeclaringAgainKeepsTheHandlers(t *testing.T) {
 	if _, err := Find(newScope(t).World(), "Bell"); !errors.Is(err, ErrNotFound) {
 		t.Errorf("another world found it: %v", err)
 	}
+}
+
+func TestAHandlerGetsTheDeclaredKinds(t *testing.T) {
+	s := newScope(t)
+	must(Declare(s.World(), Declaration{Name: "Post", Messages: []Signature{must(ParseSignature("Send", "bytes, list, map, any", ""))}}))
+	s.answerWith(t, "Post", nil, func(c Call) ([]any, error) {
+		want := []any{[]byte("hi"), []any{[]any{int64(1)}}, Table{{"a", int64(2)}}, Table{{int64(3), 0.5}}}
+		if !reflect.DeepEqual(c.Args, want) {
+			t.Errorf("got %#v", c.Args)
+		}
+		return nil, nil
+	})
+	expect(t, must(s.Call("Post", "Send", nil, "hi", []any{[]any{1}}, map[string]int{"a": 2}, Table{{3, float32(0.5)}})).Handled, "1")
+	_, err := s.Call("Post", "Send", nil, "hi", nil, 7, nil)
+	expect(t, err, "bus Post.Send: argument 3: it is an int; make it a map")
 }
 
 func TestABusIsFoundOnlyWhileItIsOffered(t *testing.T) {

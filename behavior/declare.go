@@ -41,7 +41,7 @@ func ParseSignature(name, args, results string) (s Signature, err error) {
 
 func parseKinds(text string) (kinds []Kind, err error) {
 	known := kindNames[Bool:Opaque]
-	for _, name := range strings.Fields(strings.ReplaceAll(text, ",", " ")) {
+	for name := range strings.FieldsSeq(strings.ReplaceAll(text, ",", " ")) {
 		i := slices.Index(known, name)
 		if i < 0 {
 			return nil, invalid("%q is not a kind; %s", name, suggest(name, known))

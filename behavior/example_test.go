@@ -2,7 +2,6 @@ package behavior_test
 
 import (
 	"fmt"
-	"log"
 
 	"github.com/facet-engine/facet/behavior"
 	"github.com/facet-engine/facet/entity"
@@ -13,7 +12,7 @@ func Example() {
 	priceBus := entity.NewWorldBus[func(item string, count int) float64]("Price")
 	registry := new(entity.Registry)
 	if _, err := registry.OfferBuses("Shop", priceBus); err != nil { // a gem.Manager does this for Module.Buses
-		log.Fatal(err)
+		panic(err)
 	}
 	world := entity.NewWorld(entity.Options{Registry: registry})
 	defer world.Close()
@@ -23,12 +22,12 @@ func Example() {
 	scope := behavior.Scope{Context: ctx}
 	bus, err := behavior.Find(world, "Price")
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	if err := scope.Connect(bus, nil, bus.Order, func(c behavior.Call) ([]any, error) {
 		return []any{c.Args[1].(int64) * 3}, nil
 	}); err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 
 	for price := range priceBus.All(world) {

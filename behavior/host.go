@@ -44,23 +44,5 @@ func Setting(from *settings.Registry, pointer string, like any) (any, error) {
 	if err := from.Decode(pointer, value.Interface()); err != nil {
 		return nil, err
 	}
-	return fromJSON(t.Value(value.Elem())), nil
-}
-
-// fromJSON turns the maps inside a decoded list into tables.
-func fromJSON(value any) any {
-	switch v := valueOf(value).(type) {
-	case []any:
-		for i := range v {
-			v[i] = fromJSON(v[i])
-		}
-		return v
-	case Table:
-		for i := range v {
-			v[i].Value = fromJSON(v[i].Value)
-		}
-		return v
-	default:
-		return v
-	}
+	return t.Value(value.Elem()), nil
 }

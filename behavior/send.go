@@ -85,11 +85,7 @@ func declaredValues(values []any, converted []reflect.Value, types []*Type) []an
 	if types != nil {
 		return valuesOf(converted, types)
 	}
-	plain := make([]any, len(values))
-	for i, v := range values {
-		plain[i] = valueOf(v)
-	}
-	return plain
+	return plain(values).([]any)
 }
 
 // A delivery is one message on its way round the handlers.

@@ -44,26 +44,30 @@ var kindNames = [...]string{
 
 func (k Kind) String() string { return kindNames[min(k, Opaque)] }
 
-// Type returns the plainest type of this kind, or nil for None and Opaque.
+// Type returns the plainest type of this kind, or nil for None and Opaque. That of
+// Struct is a Map.
 func (k Kind) Type() *Type {
 	switch {
 	case k == None || k >= Opaque:
 		return nil
-	case k == List:
-		return TypeOf(reflect.TypeFor[[]any]())
-	case k > List:
-		return TypeOf(reflect.TypeFor[any]())
+	case k == Bytes:
+		return &Type{Kind: Bytes, Go: plainType(k)}
 	default:
 		return TypeOf(plainType(k))
 	}
 }
 
 func plainType(k Kind) reflect.Type {
-	return reflect.TypeOf([...]any{
-		Bool: false, Int: int64(0), Uint: uint64(0), Float: 0.0, String: "", Duration: time.Duration(0),
-		Vec2: geom.Vec2{}, Vec3: geom.Vec3{}, Quat: geom.Quat{}, Color: geom.Color{},
-		Entity: entity.ID(0), Transform: geom.Transform{}, Bytes: []byte(nil),
-	}[k])
+	if k == Any {
+		return reflect.TypeFor[any]()
+	}
+	return reflect.TypeOf(samples[k])
+}
+
+var samples = [...]any{
+	Bool: false, Int: int64(0), Uint: uint64(0), Float: 0.0, String: "", Duration: time.Duration(0),
+	Vec2: geom.Vec2{}, Vec3: geom.Vec3{}, Quat: geom.Quat{}, Color: geom.Color{},
+	Entity: entity.ID(0), Transform: geom.Transform{}, Bytes: []byte(nil), List: []any(nil), Map: Table(nil), Struct: Table(nil),
 }
 
 // KindOf returns the kind of a value. That of a [Table] is Map.
@@ -73,8 +77,6 @@ func KindOf(value any) Kind {
 		return None
 	case []byte:
 		return Bytes
-	case Table:
-		return Map
 	default:
 		return TypeOf(reflect.TypeOf(value)).Kind
 	}
@@ -142,6 +144,10 @@ func describe(t reflect.Type, outer []reflect.Type) *Type {
 	case List:
 		d.Elem = describe(t.Elem(), outer)
 	case Map:
+		if t == plainType(Map) {
+			d.Key, d.Elem = Any.Type(), Any.Type()
+			break
+		}
 		d.Key, d.Elem = describe(t.Key(), outer), describe(t.Elem(), outer)
 		if k := d.Key.Kind; k != Int && k != Uint && k != String && t.Key() != plainType(Entity) {
 			return &Type{Kind: Opaque, Go: t} // its keys have no order
@@ -168,8 +174,10 @@ func kindOfGo(t reflect.Type) Kind {
 	switch k := t.Kind(); {
 	case t == reflect.TypeFor[entity.Entity]():
 		return Entity
-	case t == reflect.TypeFor[any]() || t == reflect.TypeFor[Table]():
+	case t == plainType(Any):
 		return Any
+	case t == plainType(Map):
+		return Map
 	case k == reflect.Bool:
 		return Bool
 	case k >= reflect.Int && k <= reflect.Int64:

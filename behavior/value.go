@@ -38,7 +38,12 @@ func (t *Type) Value(v reflect.Value) any {
 			list[i] = t.Elem.Value(v.Index(i))
 		}
 		return list
+	case Bytes:
+		return append([]byte{}, v.Bytes()...)
 	case Map:
+		if v.Kind() != reflect.Map {
+			return plain(v.Interface())
+		}
 		table := make(Table, 0, v.Len())
 		for _, key := range property.SortedKeys(v) {
 			table = append(table, Entry{t.Key.Value(key), t.Elem.Value(v.MapIndex(key))})
@@ -51,13 +56,34 @@ func (t *Type) Value(v reflect.Value) any {
 		}
 		return table
 	case Any:
-		return valueOf(v.Interface())
+		return plain(v.Interface())
 	default:
 		return v.Interface()
 	}
 }
 
-// valueOf returns any Go value as a value, such as an int as an int64.
+// plain is valueOf for a list's or a table's parts too, which it copies.
+func plain(x any) any {
+	switch v := x.(type) {
+	case []any:
+		list := make([]any, len(v))
+		for i := range v {
+			list[i] = plain(v[i])
+		}
+		return list
+	case Table:
+		table := make(Table, len(v))
+		for i, e := range v {
+			table[i] = Entry{plain(e.Key), plain(e.Value)}
+		}
+		return table
+	default:
+		return valueOf(x)
+	}
+}
+
+// valueOf returns any Go value as a value, such as an int as an int64. It does not look
+// inside an []any or a Table.
 func valueOf(x any) any {
 	switch x.(type) {
 	case nil, bool, int64, float64, string, entity.ID, []byte, []any, Table:
@@ -71,6 +97,7 @@ func valueOf(x any) any {
 //
 //   - for a number, any number that it can hold; for an enum, also a name;
 //   - for a duration, also a float64 of seconds; for an entity, also nil;
+//   - for a string or bytes, either;
 //   - for a struct, a list of all its fields, or a [Table] of those to change;
 //   - for a map by integers, also a list, whose keys count from 1;
 //   - for a list or a map, also nil or an empty one of either.
@@ -80,7 +107,6 @@ func (t *Type) Set(to reflect.Value, value any, w *entity.World) error {
 	if t.Kind == Opaque || t.Kind == Any {
 		return t.setAsItIs(to, value)
 	}
-	ok := false
 	switch value = valueOf(value); t.Kind {
 	case Int, Uint, Float:
 		return t.setNumber(to, value)
@@ -95,8 +121,8 @@ func (t *Type) Set(to reflect.Value, value any, w *entity.World) error {
 			return t.setNumber(to, math.Round(seconds*float64(time.Second)))
 		}
 	case Entity:
-		var id entity.ID
-		if id, ok = value.(entity.ID); !ok && value != nil {
+		id, ok := value.(entity.ID)
+		if !ok && value != nil {
 			return t.mismatch(value)
 		}
 		if value = id; !to.CanUint() {
@@ -106,8 +132,12 @@ func (t *Type) Set(to reflect.Value, value any, w *entity.World) error {
 		if data, ok := value.([]byte); ok {
 			value = string(data)
 		}
+	case Bytes:
+		if text, ok := value.(string); ok {
+			value = []byte(text)
+		}
 	}
-	if !ok && KindOf(value) != t.Kind {
+	if KindOf(value) != t.Kind {
 		return t.mismatch(value)
 	}
 	to.Set(reflect.ValueOf(value).Convert(t.Go))
@@ -226,12 +256,16 @@ func (t *Type) setMap(to reflect.Value, value any, w *entity.World) error {
 	table, ok := value.(Table)
 	if !ok {
 		list, ok := itemsOf(value)
-		if !ok || len(list) > 0 && t.Key.Kind != Int && t.Key.Kind != Uint {
+		if !ok || len(list) > 0 && !slices.Contains([]Kind{Int, Uint, Any}, t.Key.Kind) {
 			return t.mismatch(value)
 		}
 		for i, item := range list {
 			table = append(table, Entry{int64(i + 1), item})
 		}
+	}
+	if to.Kind() != reflect.Map {
+		to.Set(reflect.ValueOf(table))
+		return nil
 	}
 	to.Set(reflect.MakeMapWithSize(t.Go, len(table)))
 	for _, e := range table {

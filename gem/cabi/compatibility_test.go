@@ -10,7 +10,7 @@ import (
 )
 
 // version1 makes a source see the first released header, whose guard hides today's.
-var version1 = []string{"-include", "testdata/abi1/facet.h"}
+var version1 = []string{"-include", "../../cmd/facet/testdata/release1/Gems/Wind/facet.h"}
 
 func TestALibraryOfVersion1StillRuns(t *testing.T) {
 	h := newHost(t)

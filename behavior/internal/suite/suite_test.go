@@ -3,6 +3,7 @@ package suite
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/facet-engine/facet/behavior"
@@ -174,7 +175,7 @@ func TestADeclaredBusListsItsMessages(t *testing.T) {
 		m, err := bus.Message("Quote")
 		s.must(err)
 		kinds := []behavior.Kind{bus.Address.Kind}
-		for _, t := range append(m.Args[:len(m.Args):len(m.Args)], m.Results...) {
+		for _, t := range slices.Concat(m.Args, m.Results) {
 			kinds = append(kinds, t.Kind)
 		}
 		s.equal(bus.Name, kinds, "[entity string int float string]")

@@ -65,7 +65,7 @@ func (s *scope) answer(function uintptr, c behavior.Call) (values []any, err err
 		return nil
 	})
 	if !message.Fails && !errors.Is(err, behavior.ErrUnhandled) {
-		s.logFailure(err)
+		err = s.logFailure(err)
 	}
 	return values, err
 }
