@@ -42,7 +42,7 @@ func execute(args []string) int {
 	defer stop()
 	root, understood := newRootCommand(), false
 	root.PersistentPreRun = func(*cobra.Command, []string) { understood = true }
-	root.SetArgs(args)
+	root.SetArgs(launcher.AllowBareHost(args))
 	cmd, err := root.ExecuteContextC(ctx)
 
 	exit, hasCode := errors.AsType[exitError](err)

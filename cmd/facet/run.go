@@ -103,6 +103,7 @@ With --save it writes a snapshot however it is stopped, short of a kill.`,
 		Example: `  facet run examples/arena --frames 600
   facet run . --watch
   facet run . --web
+  facet run . --host 7777 --bots 3
   facet run . --debug
   facet run . --server --monolithic --regset /Arena/ScoreLimit=20
   facet run ~/MyO3DEProject --o3de ~/o3de --level DefaultLevel --frames 1`,
@@ -118,6 +119,9 @@ With --save it writes a snapshot however it is stopped, short of a kill.`,
 			}
 			if watch && runtime.Record+runtime.Replay != "" {
 				return errors.New("a run whose code changes cannot be repeated; leave out --watch, or --record and --replay")
+			}
+			if host := cmd.Flags().Lookup("host").Value.String(); watch && (host == "0" || strings.HasSuffix(host, ":0")) {
+				return errors.New("each reload would take another port, and lose its players; give --host a port other than 0")
 			}
 			if watch && slices.Contains(runtime.settingsFiles(), "-") {
 				return errors.New("--watch reads the settings for each reload, and standard input only lasts for one; give --regset-file a file")

@@ -13,6 +13,7 @@ import (
 var webFlags = []string{
 	"web", "listen", "watch", "monolithic", "engine", "o3de", "gems",
 	"level", "seed", "rate", "variable-step", "frames", "regset", "regremove", "verbose", "log-format", "stats",
+	"join", "net-delay", "net-jitter", "net-loss",
 }
 
 func checkWebFlags(cmd *cobra.Command) (err error) {

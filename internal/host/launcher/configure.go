@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/facet-engine/facet/app"
@@ -57,7 +58,7 @@ func Configure(p Program, flags *Flags) (c app.Config, err error) {
 	if c.Modules, err = sources(p, pl, dir, c.Host.Settings); err != nil {
 		return c, err
 	}
-	err = flags.configurePlayer(&c)
+	err = cmp.Or(flags.configurePlayer(&c), flags.configureNetwork(&c))
 	return c, err
 }
 
@@ -112,6 +113,11 @@ func sources(p Program, pl *plan.Plan, dir string, registry *settings.Registry) 
 		all = append(all, s)
 	}
 	return all, nil
+}
+
+// loads reports whether the application starts with a module.
+func loads(c *app.Config, module string) bool {
+	return slices.ContainsFunc(c.Modules, func(m gem.Source) bool { return m.Name == module && !m.Manual })
 }
 
 // autoLoads is false only where O3DE's setting for the module is exactly false.

@@ -42,7 +42,7 @@ func (l *launch) chooseDisplay() error {
 		return errors.New("a window shows the main world, which --worlds leaves empty; add --headless")
 	}
 	l.loop = func(ctx context.Context, a *app.App) error {
-		return display(ctx, a, app.DisplayOptions{Pace: l.flags.Pace, Screenshot: l.flags.Screenshot, Reloaded: l.reloading})
+		return display(ctx, a, app.DisplayOptions{Pace: l.flags.pace(), Screenshot: l.flags.Screenshot, Reloaded: l.reloading})
 	}
 	return nil
 }

@@ -36,7 +36,8 @@ type Flags struct {
 	Stats             bool
 	Trace, CPUProfile string
 
-	set *pflag.FlagSet
+	network networkFlags
+	set     *pflag.FlagSet
 }
 
 // Define adds the flags to a set, which fills f as it parses.
@@ -59,6 +60,7 @@ func (f *Flags) Define(set *pflag.FlagSet) {
 	set.StringVar(&f.Record, "record", "", "write the player's input to this `file`")
 	set.StringVar(&f.Replay, "replay", "", "take the input from the recording or script in this `file`, and stop at its end")
 	set.StringVar(&f.UserData, "user-data", "", "keep saves and the player's bindings in this `folder`")
+	f.network.define(set)
 	set.BoolVar(&f.Stats, "stats", false, "print frame times, and the time by component type, when the run ends")
 	set.StringVar(&f.Trace, "trace", "", "write a trace that Perfetto opens to this `file`")
 	set.StringVar(&f.CPUProfile, "cpuprofile", "", "write a CPU profile for go tool pprof to this `file`")
@@ -74,7 +76,7 @@ func (f *Flags) Check() error {
 	case f.Worlds < 0 || f.Worlds > maxWorlds:
 		return fmt.Errorf("--worlds %d is out of range; give a number from 0 to %d", f.Worlds, maxWorlds)
 	}
-	if err := f.checkRecording(); err != nil {
+	if err := cmp.Or(f.checkRecording(), f.checkNetwork()); err != nil {
 		return err
 	}
 	// Finding out at the end of a long run would lose it.

@@ -39,8 +39,13 @@ type Loop = func(context.Context, *app.App) error
 func Main(p Program, args []string, loop Loop) int {
 	var flags Flags
 	set := pflag.NewFlagSet(filepath.Base(os.Args[0]), pflag.ContinueOnError)
-	flags.Define(set)
+	// A flag of the project's own main keeps its name, whatever a launcher gains.
 	set.AddGoFlagSet(flag.CommandLine)
+	if set.Lookup("host") == nil {
+		args = AllowBareHost(args)
+	}
+	flags.Define(pflag.NewFlagSet("", pflag.ContinueOnError))
+	set.AddFlagSet(flags.set)
 	err := set.Parse(args)
 	switch {
 	case errors.Is(err, pflag.ErrHelp):

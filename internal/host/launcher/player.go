@@ -68,7 +68,7 @@ func (f *Flags) configurePlayer(c *app.Config) (err error) {
 	if cmp.Or(f.Record, f.Replay) == "" {
 		return nil
 	}
-	if !slices.ContainsFunc(c.Modules, func(m gem.Source) bool { return m.Name == inputModule && !m.Manual }) {
+	if !loads(c, inputModule) {
 		return errors.New("--record and --replay need the Input Gem; run facet gem enable Input")
 	}
 	return errors.Join(c.Host.Settings.Set("/Input/Record", f.Record), c.Host.Settings.Set("/Input/Replay", f.Replay))
@@ -77,8 +77,8 @@ func (f *Flags) configurePlayer(c *app.Config) (err error) {
 // unattendedPace is the pace of a run with no window. Nobody watches its replay,
 // which therefore goes as fast as it can.
 func (f *Flags) unattendedPace() app.Pace {
-	pace := f.Pace
-	if f.Replay != "" && pace.Frames == 0 {
+	pace := f.pace()
+	if f.Replay != "" && pace.Frames == 0 && !f.online() {
 		pace.Frames = math.MaxInt
 	}
 	return pace

@@ -63,6 +63,9 @@ func (l *launch) run(ctx context.Context, p Program) error {
 	if l.arrangement = arrange(l.flags, l.restored); l.arrangement != inMainWorld {
 		config.Level, config.NoWorldSystems = "", true
 	}
+	if err := l.configureMatches(&config); err != nil {
+		return err
+	}
 	if l.app, err = app.New(config); err != nil {
 		return err
 	}
@@ -103,7 +106,7 @@ func (l *launch) awaitTurn(ctx context.Context, config app.Config) (bool, error)
 	}
 	handedOver, err := l.supervisor.awaitTurn(ctx, l.app, config, l.level)
 	l.sources = snapshot.NewSources(l.app.World().Registry(), l.app.Prefabs())
-	if l.reloading = handedOver != nil; l.reloading {
+	if l.reloading = handedOver != nil; l.reloading && !l.flags.network.joining { // a client gets its world from the server
 		l.restored, l.origin = handedOver, savefile.Digest(handedOver[0].Labels[originLabel])
 	}
 	for i, s := range l.restored {
@@ -175,6 +178,9 @@ func (l *launch) tick(ctx context.Context) error {
 	}
 	if l.arrangement == inMatches {
 		go l.whenWorldsAreOver(ctx, cancel)
+	}
+	if l.loop == nil && l.flags.online() && l.flags.Pace.Frames > 0 {
+		l.loop = runInRealTime // whose frames runLoop counts
 	}
 	if l.loop == nil {
 		l.taking.Unlock()

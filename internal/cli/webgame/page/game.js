@@ -20,7 +20,7 @@
 
   const go = new Go();
   let failed = false;
-  go.argv = ["game", ...JSON.parse(document.getElementById("flags")?.textContent ?? "[]")];
+  go.argv = ["game", ...JSON.parse(document.getElementById("flags")?.textContent ?? "[]"), `--page-query=${location.search.slice(0, 1000)}`];
   /** @type {(code: number) => void} */
   go.exit = (code) => { failed = code !== 0; };
   try {
