@@ -118,6 +118,18 @@ func (e Entity) Name() string {
 	return e.id.String()
 }
 
+// A Composition stands for the components that an entity holds. Two of one world are
+// equal only if those have the same types and ids, so it is a cheap way to notice a change.
+type Composition struct{ of *composition }
+
+// Composition returns what the entity holds now. It is zero once that is destroyed.
+func (e Entity) Composition() Composition {
+	if r := e.record(); r != nil {
+		return Composition{r.composition}
+	}
+	return Composition{}
+}
+
 // SetName renames the entity. An active one sends [EventRenamed].
 func (e Entity) SetName(name string) {
 	r := e.record()

@@ -66,6 +66,11 @@ func Set[T any](t *entity.TypeOf[T], set func(*T)) Option {
 	}}
 }
 
+// Prepare calls f with the entities, which it may change in any way. An error fails the spawn.
+func Prepare(f func(Instance) error) Option {
+	return Option{kind: setValues, set: func(_ *entity.World, ids []entity.ID) error { return f(Instance{Root: ids[0], Entities: ids}) }}
+}
+
 // SetDynamic is [Set] for a type that is known only at run time. An error fails the spawn.
 func SetDynamic(t entity.Type, set func(entity.Component) error) Option {
 	return Option{kind: setValues, set: func(w *entity.World, ids []entity.ID) error {

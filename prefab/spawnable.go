@@ -28,6 +28,12 @@ type compiled struct {
 // Len returns the number of entities that each spawn makes.
 func (s *Spawnable) Len() int { return len(s.entities) }
 
+// Name returns the name that [Instance.Entities][i] is made with.
+func (s *Spawnable) Name(i int) string { return s.entities[i].template.Name() }
+
+// StartsActive reports whether a spawn activates [Instance.Entities][i].
+func (s *Spawnable) StartsActive(i int) bool { return !s.entities[i].inactive }
+
 // Components returns copies of the components that [Instance.Entities][i] is made
 // with. A reference in them holds the index of its target, plus 1.
 func (s *Spawnable) Components(i int) []entity.Component { return s.entities[i].template.Components() }
@@ -53,7 +59,7 @@ func (s *Spawnable) Spawn(w *entity.World, options ...Option) (Instance, error) 
 }
 
 func (s *Spawnable) spawn(w *entity.World, ids []entity.ID, options []Option) error {
-	if err := s.create(w, ids); err != nil {
+	if err := s.Create(w, ids); err != nil {
 		return err
 	}
 	if s.level {
@@ -87,18 +93,28 @@ func (s *Spawnable) spawn(w *entity.World, ids []entity.ID, options []Option) er
 	return nil
 }
 
-func (s *Spawnable) create(w *entity.World, ids []entity.ID) error {
+// Create is the first step of a spawn, for a program that starts the entities itself. It
+// takes an id for each entity. For each that is not alive it puts in that of a new
+// [entity.Constructed] one, whose references point at the others.
+func (s *Spawnable) Create(w *entity.World, ids []entity.ID) error {
+	var few [8]int
+	made := few[:0]
 	for i := range s.entities {
+		if ids[i] != 0 && w.Entity(ids[i]).Alive() {
+			continue
+		}
 		e, err := s.entities[i].template.Create(w)
 		if err != nil {
 			return err
 		}
-		ids[i] = e.ID()
+		if ids[i] = e.ID(); len(s.entities[i].remaps) > 0 {
+			made = append(made, i)
+		}
 		memberType.Get(e).Root = ids[0]
 	}
-	for i, id := range ids {
+	for _, i := range made {
 		for _, r := range s.entities[i].remaps {
-			c, _ := w.Entity(id).Component(r.component)
+			c, _ := w.Entity(ids[i]).Component(r.component)
 			r.apply(c, ids)
 		}
 	}

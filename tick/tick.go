@@ -73,6 +73,9 @@ type ticker struct {
 	clock      clock
 	stepping   bool
 	paused     bool
+	following  bool
+	replaying  bool
+	unsaved    map[any]bool // the handlers that run while following
 	afterStep  []func()
 	unschedule func() // takes the timers off the bus; nil until they are on it
 	hadTimers  bool   // that are saved
@@ -195,6 +198,10 @@ func (t *ticker) step(dispatch func()) error {
 
 func (t *ticker) dispatch() {
 	now := Now(t.world)
+	if t.following {
+		t.dispatchUnsaved(now)
+		return
+	}
 	if t.observer != nil {
 		t.dispatchObserved(now)
 		return

@@ -116,6 +116,11 @@ type scheduler struct{ *ticker }
 
 func (s scheduler) OnTick(Time) {
 	s.clock.fire(func(ctx entity.Context, f func()) {
+		if s.following {
+			if _, saved := ctx.Owner(); saved {
+				return
+			}
+		}
 		if o := s.observer; o != nil {
 			component, _ := ctx.Component()
 			defer o.report(component.Type, time.Now())

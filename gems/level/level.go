@@ -33,7 +33,7 @@ func Unload(w *entity.World, level string) { ask(w, Unloaded, level) }
 // Current returns the path of the level that was loaded or switched to last, or
 // "". If that has been unloaded, it is the oldest of those that were added.
 func Current(w *entity.World) string {
-	if levels := states.Get(w).Levels; len(levels) > 0 {
+	if levels := states.Get(w).present(); len(levels) > 0 {
 		return string(levels[0].Ref)
 	}
 	return ""
@@ -79,7 +79,7 @@ func find(w *entity.World, name string) (ref prefab.Ref, err error) {
 
 // index ignores case, as the assets do.
 func (s *state) index(ref prefab.Ref) int {
-	return slices.IndexFunc(s.Levels, func(l loaded) bool { return strings.EqualFold(string(l.Ref), string(ref)) })
+	return slices.IndexFunc(s.present(), func(l loaded) bool { return strings.EqualFold(string(l.Ref), string(ref)) })
 }
 
 // change carries out a request for a level.
@@ -135,8 +135,18 @@ func (s *state) clear(keepPersistent bool) {
 // arrive notes a level whose entities exist, and have not been initialised.
 func (s *state) arrive(ref prefab.Ref, in prefab.Instance) {
 	in.Entities = slices.Clone(in.Entities)
-	if s.Levels = append(s.Levels, loaded{ref, in}); s.First == "" {
+	if s.Levels = append(s.present(), loaded{ref, in}); s.First == "" {
 		s.First = ref
 	}
-	replaceByPersistent(s.world, in)
+	if !tick.Following(s.world) {
+		replaceByPersistent(s.world, in)
+	}
+}
+
+// present returns the levels. A client is not told of one's end, and sees its entities go.
+func (s *state) present() []loaded {
+	if tick.Following(s.world) {
+		s.Levels = slices.DeleteFunc(s.Levels, func(l loaded) bool { return !s.world.Entity(l.Instance.Root).Alive() })
+	}
+	return s.Levels
 }

@@ -86,6 +86,9 @@ func ask(w *entity.World, kind Kind, name string) {
 		w.Handle().Stop(r.failure(ErrNotEnabled))
 		return
 	}
+	if tick.Following(w) { // a client shows the server's levels
+		return
+	}
 	// Two enemies that each end the level in one frame mean it once.
 	s := states.Get(w)
 	if n := len(s.Requests); n == 0 || s.Requests[n-1].Kind != kind || s.Requests[n-1].Name != name {
