@@ -25,7 +25,7 @@ type Walking struct {
 
 type character struct {
 	collider
-	Walking
+	Walking `net:"all,rare"`
 }
 
 func (c *character) Activate(ctx entity.Context) error {

@@ -91,8 +91,15 @@ func Edit(e entity.Entity, change func(*Collider)) error {
 // A collider is the component. It is not exported, because a field that was
 // assigned would not reach the scene.
 type collider struct {
-	Collider
-	body int32 // in the scene; zero while inactive
+	Collider `net:"all,rare"`
+	body     int32 // in the scene; zero while inactive
+}
+
+// OnReplicated takes up what a server has changed with [Edit].
+func (c *collider) OnReplicated(e entity.Entity) {
+	if c.body != 0 {
+		scenes.Get(e.World()).reload(c.body)
+	}
 }
 
 func (c *collider) Activate(ctx entity.Context) error {

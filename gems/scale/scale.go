@@ -52,7 +52,7 @@ func Of(e entity.Entity) geom.Vec3 {
 
 // A Component is an entity's non-uniform scale.
 type Component struct {
-	NonUniformScale geom.Vec3 `doc:"The stretch on each of the entity's own axes"`
+	NonUniformScale geom.Vec3 `net:"all" doc:"The stretch on each of the entity's own axes"`
 
 	entity entity.Entity
 }
@@ -61,6 +61,15 @@ type Component struct {
 func (c *Component) Activate(ctx entity.Context) error {
 	c.entity = ctx.Entity()
 	return Bus.Connect(ctx, (*requests)(c))
+}
+
+// OnReplicated tells of a scale that a server has set.
+func (c *Component) OnReplicated(e entity.Entity) {
+	if e.State() == entity.Active {
+		for changed := range NotificationBus.At(e.World(), e.ID()) {
+			changed(clamp(c.NonUniformScale))
+		}
+	}
 }
 
 type requests Component

@@ -15,9 +15,9 @@ var BoxType = entity.Define(Box{Dimensions: geom.V3(1, 1, 1), Appearance: defaul
 // A Box is the only shape that follows its entity's non-uniform scale. It
 // implements [Requests].
 type Box struct {
-	Dimensions geom.Vec3 `in:"BoxShape/Configuration" doc:"Length on each axis"`
-	Offset     geom.Vec3 `name:"TranslationOffset" in:"BoxShape/Configuration" doc:"The centre, relative to the entity"`
-	Appearance
+	Dimensions geom.Vec3 `net:"all" in:"BoxShape/Configuration" doc:"Length on each axis"`
+	Offset     geom.Vec3 `net:"all" name:"TranslationOffset" in:"BoxShape/Configuration" doc:"The centre, relative to the entity"`
+	Appearance `net:"all"`
 
 	entity entity.Entity
 }

@@ -15,10 +15,10 @@ var CapsuleType = entity.Define(Capsule{Height: 1, Radius: 0.25, Appearance: def
 // A Capsule stands along its entity's Z axis. Its height includes the round
 // ends, so one lower than it is wide is a sphere. It implements [Requests].
 type Capsule struct {
-	Height float64   `in:"CapsuleShape/Configuration" min:"0" doc:"Length from end to end"`
-	Radius float64   `in:"CapsuleShape/Configuration" min:"0"`
-	Offset geom.Vec3 `name:"TranslationOffset" in:"CapsuleShape/Configuration" doc:"The centre, relative to the entity"`
-	Appearance
+	Height     float64   `net:"all" in:"CapsuleShape/Configuration" min:"0" doc:"Length from end to end"`
+	Radius     float64   `net:"all" in:"CapsuleShape/Configuration" min:"0"`
+	Offset     geom.Vec3 `net:"all" name:"TranslationOffset" in:"CapsuleShape/Configuration" doc:"The centre, relative to the entity"`
+	Appearance `net:"all"`
 
 	entity entity.Entity
 }

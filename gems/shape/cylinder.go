@@ -15,9 +15,9 @@ var CylinderType = entity.Define(Cylinder{Height: 1, Radius: 0.5, Appearance: de
 // A Cylinder stands along its entity's Z axis, centred on it.
 // It implements [Requests].
 type Cylinder struct {
-	Height float64 `in:"CylinderShape/Configuration" min:"0" doc:"Length from end to end"`
-	Radius float64 `in:"CylinderShape/Configuration" min:"0"`
-	Appearance
+	Height     float64 `net:"all" in:"CylinderShape/Configuration" min:"0" doc:"Length from end to end"`
+	Radius     float64 `net:"all" in:"CylinderShape/Configuration" min:"0"`
+	Appearance `net:"all"`
 
 	entity entity.Entity
 }

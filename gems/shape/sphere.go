@@ -14,9 +14,9 @@ var SphereType = entity.Define(Sphere{Radius: 0.5, Appearance: defaultAppearance
 
 // A Sphere is a ball. It implements [Requests].
 type Sphere struct {
-	Radius float64   `in:"SphereShape/Configuration" min:"0"`
-	Offset geom.Vec3 `name:"TranslationOffset" in:"SphereShape/Configuration" doc:"The centre, relative to the entity"`
-	Appearance
+	Radius     float64   `net:"all" in:"SphereShape/Configuration" min:"0"`
+	Offset     geom.Vec3 `net:"all" name:"TranslationOffset" in:"SphereShape/Configuration" doc:"The centre, relative to the entity"`
+	Appearance `net:"all"`
 
 	entity entity.Entity
 }

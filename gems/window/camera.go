@@ -1,6 +1,7 @@
 package window
 
 import (
+	"errors"
 	"math"
 
 	"github.com/facet-engine/facet/entity"
@@ -23,10 +24,10 @@ var CameraType = entity.Define(Camera{Height: defaultHeight, Background: geom.RG
 // A Camera says what the window shows. It follows its target, or else its own
 // entity. It moves in the world's ticks, so it is saved and replayed with the game.
 type Camera struct {
-	Height     float64    `min:"0" doc:"The units from the bottom of the view to the top; 0 counts as 18"`
+	Height     float64    `net:"all" min:"0" doc:"The units from the bottom of the view to the top; 0 counts as 18"`
 	Target     entity.ID  `doc:"The entity to follow"`
 	TargetTag  string     `doc:"Without a Target, follow the first entity that has this tag"`
-	Lag        float64    `min:"0" doc:"The seconds in which it makes up about two thirds of the way to its target"`
+	Lag        float64    `net:"all" min:"0" doc:"The seconds in which it makes up about two thirds of the way to its target"`
 	Offset     geom.Vec2  `doc:"Added to the view's centre at once, as for a shake"`
 	Min        geom.Vec2  `doc:"The bottom left of what may be shown"`
 	Max        geom.Vec2  `doc:"The top right of what may be shown; an axis has no limit unless this is above Min"`
@@ -48,20 +49,32 @@ func (c *Camera) Activate(ctx entity.Context) error {
 	if !ctx.Restoring() {
 		c.Snap()
 	}
-	return tick.Bus.WithOrder(tick.OrderLast-1).Connect(ctx, c)
+	// On a client the rules do not tick, and each player's camera is their own.
+	onClient := tick.Func(func(t tick.Time) {
+		if w := ctx.World(); tick.Following(w) && !tick.Paused(w) {
+			c.follow(t)
+		}
+	})
+	return errors.Join(tick.Bus.WithOrder(tick.OrderLast-1).Connect(ctx, c), tick.AlwaysBus.WithOrder(tick.OrderLast-1).Connect(ctx, onClient))
 }
 
 // Snap moves the camera to its target at once.
 func (c *Camera) Snap() {
 	if c.entity.Alive() {
 		c.Following = 0
-		c.OnTick(tick.Time{})
+		c.follow(tick.Time{})
 	}
 }
 
 // OnTick follows the target. The camera jumps to one that is new, and stays where
 // it is when that is gone.
 func (c *Camera) OnTick(t tick.Time) {
+	if !tick.Following(c.entity.World()) {
+		c.follow(t)
+	}
+}
+
+func (c *Camera) follow(t tick.Time) {
 	goal, target := c.goal()
 	switch {
 	case target == 0 && c.Following != 0:

@@ -3,6 +3,7 @@ package window
 import (
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/property"
+	"github.com/facet-engine/facet/tick"
 )
 
 // SoundType is the type of a [Sound].
@@ -14,27 +15,28 @@ var SoundType = entity.DefineData(Sound{Volume: 1}, only("SoundService", entity.
 // entity deactivates. With Loop it is music. If another entity takes over the
 // same looping file, as in a change of level, the music goes on without a break.
 type Sound struct {
-	File   property.Asset `doc:"A WAV, Ogg Vorbis or MP3 file"`
-	Volume float64        `min:"0" max:"1" doc:"From 0, which is silent, to 1"`
-	Loop   bool           `doc:"Start again at the end"`
-	Paused bool
+	File   property.Asset `net:"all" doc:"A WAV, Ogg Vorbis or MP3 file"`
+	Volume float64        `net:"all" min:"0" max:"1" doc:"From 0, which is silent, to 1"`
+	Loop   bool           `net:"all" doc:"Start again at the end"`
+	Paused bool           `net:"all"`
 }
 
 // An Effect is a sound that is played once, to its end.
 type Effect struct {
-	File   property.Asset
-	Volume float64
+	File   property.Asset `net:"all"`
+	Volume float64        `net:"all" step:"0.01"`
 	// By is the entity that played it.
-	By entity.Entity
+	By entity.Entity `net:"all"`
 }
 
 // EffectBus tells of each effect. The window listens, and so can a test.
 var EffectBus = entity.NewWorldBus[func(Effect)]("SoundEffect")
 
 // Play plays a WAV, Ogg Vorbis or MP3 file once, at a volume from 0 to 1. It
-// goes on if the entity is destroyed. The empty name plays nothing.
+// goes on if the entity is destroyed. The empty name plays nothing, and nor does
+// input that is being run again.
 func Play(ctx entity.Context, file property.Asset, volume float64) {
-	if file == "" {
+	if file == "" || tick.Replaying(ctx.World()) {
 		return
 	}
 	for hear := range EffectBus.All(ctx.World()) {

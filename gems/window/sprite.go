@@ -50,21 +50,21 @@ var SpriteType = entity.Define(Sprite{Tint: geom.RGB(1, 1, 1)}, only(SpriteServi
 // A Sprite shows a frame of a sheet, centred on its entity. It turns about Z and
 // scales with the entity. With no image it is a rectangle in its tint.
 type Sprite struct {
-	Sheet
-	Frame      int                  `min:"0" doc:"The frame to show while no animation is chosen"`
-	Animation  string               `doc:"The name of the animation to show; in code, call Play"`
-	Animations map[string]Animation `doc:"The animations, by name"`
+	Sheet      `net:"all"`
+	Frame      int                  `net:"all,predict" min:"0" doc:"The frame to show while no animation is chosen"`
+	Animation  string               `net:"all,predict" doc:"The name of the animation to show; in code, call Play"`
+	Animations map[string]Animation `net:"all,rare" doc:"The animations, by name"`
 
-	Size         geom.Vec2  `doc:"Width and height. One that is 0 keeps the frame's proportions. If both are, it is one unit wide, or on the screen as large as the frame."`
-	Offset       geom.Vec2  `doc:"The centre, relative to the entity"`
-	Tint         geom.Color `doc:"Multiplies the colours; all zero counts as white"`
-	FlipX, FlipY bool
-	Layer        int  `doc:"A higher layer is in front"`
-	OnScreen     bool `doc:"Place and size it in the screen's pixels, from the top left"`
-	Hidden       bool
+	Size         geom.Vec2  `net:"all" doc:"Width and height. One that is 0 keeps the frame's proportions. If both are, it is one unit wide, or on the screen as large as the frame."`
+	Offset       geom.Vec2  `net:"all" doc:"The centre, relative to the entity"`
+	Tint         geom.Color `net:"all" doc:"Multiplies the colours; all zero counts as white"`
+	FlipX, FlipY bool       `net:"all,predict"`
+	Layer        int        `net:"all" doc:"A higher layer is in front"`
+	OnScreen     bool       `net:"all" doc:"Place and size it in the screen's pixels, from the top left"`
+	Hidden       bool       `net:"all"`
 
 	// Started is the world's time when the animation began.
-	Started time.Duration `facet:"state"`
+	Started time.Duration `net:"all,predict,loose" facet:"state"`
 
 	world *entity.World
 }

@@ -23,16 +23,16 @@ var TilesType = entity.Define(Tiles{Tint: geom.RGB(1, 1, 1)}, only("TilesService
 // entity is at the centre of the top left cell, so the cell in column x of row y
 // is at (x, -y) from it.
 type Tiles struct {
-	Sheet
-	Rows   []string              `doc:"The map from the top, with a character for each cell"`
-	Legend map[string]int        `doc:"The frame for each character; any other draws nothing"`
+	Sheet  `net:"all"`
+	Rows   []string              `net:"all" doc:"The map from the top, with a character for each cell"`
+	Legend map[string]int        `net:"all,rare" doc:"The frame for each character; any other draws nothing"`
 	Spawns map[string]prefab.Ref `doc:"The prefab to spawn at each cell with that character, as a child, on the first activation"`
-	Tint   geom.Color            `doc:"Multiplies the colours; all zero counts as white"`
-	Layer  int                   `doc:"A higher layer is in front"`
-	Hidden bool
+	Tint   geom.Color            `net:"all" doc:"Multiplies the colours; all zero counts as white"`
+	Layer  int                   `net:"all" doc:"A higher layer is in front"`
+	Hidden bool                  `net:"all"`
 
 	// Spawned is set once the prefabs have been spawned.
-	Spawned bool `facet:"state"`
+	Spawned bool `net:"all" facet:"state"`
 
 	entity entity.Entity
 }
