@@ -1,0 +1,114 @@
+package multiplayer
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/facet-engine/facet/entity"
+	"github.com/facet-engine/facet/gems/input"
+)
+
+// An InputProcessor is a component that a player works. Its type must be registered.
+//
+// ProcessInput is called once for each frame of its owner's input, at [tick.OrderInput]:
+// on the owner's client at once, on the server when the input arrives, and on the client
+// again after a correction. So that all three agree, it should depend only on the input,
+// on dt, on the pose and on fields tagged predict. It must not read the clock.
+//
+// While the owner is silent it is given empty frames. If the entity has no owner, it gets
+// the input of the server's own player.
+type InputProcessor interface {
+	ProcessInput(in input.Frame, dt float64)
+}
+
+// A Listener is a component that hears, on a client, when the server has changed any of
+// its net fields while the entity is active.
+type Listener interface {
+	OnReplicated(e entity.Entity)
+}
+
+// controls knows which entities of a world take input.
+type controls struct {
+	types    []entity.Type
+	counts   []int // of the entities of each type, when they were listed
+	entities []controlled
+	byOwner  map[PlayerID][]controlled
+}
+
+type controlled struct {
+	entity      entity.Entity
+	composition entity.Composition
+	owner       PlayerID
+	processors  []entity.ComponentID // in activation order
+}
+
+func takesInput(t entity.Type) bool {
+	return reflect.PointerTo(t.Struct().Go).Implements(reflect.TypeFor[InputProcessor]())
+}
+
+func checkProcessInput(t entity.Type) error {
+	if _, has := reflect.PointerTo(t.Struct().Go).MethodByName("ProcessInput"); has && !takesInput(t) {
+		return fmt.Errorf("component %s: ProcessInput would never be called; give it the parameters (in input.Frame, dt float64), and no result", t.Name())
+	}
+	return nil
+}
+
+func (c *controls) readTypes(registry *entity.Registry) error {
+	*c = controls{}
+	for _, t := range registry.Types() {
+		if t.Descriptor().Kind != entity.Standard {
+			continue
+		}
+		if err := checkProcessInput(t); err != nil {
+			return err
+		}
+		if takesInput(t) {
+			c.types, c.counts = append(c.types, t), append(c.counts, 0)
+		}
+	}
+	return nil
+}
+
+func (c *controls) takes(t entity.Type) bool { return slices.Contains(c.types, t) }
+
+// refresh lists the entities again if any has come, gone or changed.
+func (c *controls) refresh(n *node) {
+	stale := slices.ContainsFunc(c.entities, func(old controlled) bool {
+		return old.entity.Composition() != old.composition || n.ownerOf(old.entity.ID()) != old.owner
+	})
+	for i, t := range c.types {
+		count := n.world.Count(t)
+		stale, c.counts[i] = stale || count != c.counts[i], count
+	}
+	if !stale {
+		return
+	}
+	c.entities, c.byOwner = nil, map[PlayerID][]controlled{}
+	for e := range n.world.Entities() {
+		if !slices.ContainsFunc(c.types, e.Has) {
+			continue
+		}
+		found := controlled{entity: e, composition: e.Composition(), owner: n.ownerOf(e.ID())}
+		for _, component := range e.Components() {
+			if c.takes(component.Type) {
+				found.processors = append(found.processors, component.ID)
+			}
+		}
+		c.entities, c.byOwner[found.owner] = append(c.entities, found), append(c.byOwner[found.owner], found)
+	}
+}
+
+// run gives a frame of input to a player's entities.
+func (c *controls) run(player PlayerID, in input.Frame, dt float64) {
+	for _, own := range c.byOwner[player] {
+		for _, id := range own.processors {
+			component, _ := own.entity.Component(id) // the one before may have removed it
+			if p, ok := component.Value.(InputProcessor); ok && own.entity.State() == entity.Active {
+				p.ProcessInput(in, dt)
+			}
+		}
+	}
+}
+
+func (c *controls) drives(e entity.Entity) bool { return slices.ContainsFunc(c.types, e.Has) }

@@ -1,0 +1,194 @@
+package publish
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/facet-engine/facet/entity"
+	"github.com/facet-engine/facet/gems/multiplayer/internal/schema"
+	"github.com/facet-engine/facet/gems/multiplayer/internal/wire"
+	"github.com/facet-engine/facet/prefab"
+	"github.com/facet-engine/facet/transform"
+)
+
+// A record is an entity as it was last described. When that changes it gets a new one.
+type record struct {
+	entity      entity.Entity
+	composition entity.Composition
+	transform   *transform.Component // nil if it has none
+	namedParent entity.ID            // by the transform
+	parent      entity.ID            // zero unless that is sent too
+	jumps       int64
+	index       uint32
+	priority    float32
+	public      track
+	private     *track // for the owner, if there are fields for that alone
+
+	id     entity.ID
+	name   string
+	active bool
+	system bool
+	owner  uint32
+	parts  []entity.Component
+	policy func() Policy
+	scope  Scope
+	prefab *schema.Prefab // nil if it was made in code
+	origin prefab.Origin
+}
+
+// A track is the states of an entity, as one kind of client sees them.
+type track struct {
+	history schema.History
+	// bodies holds the differences that lead to the latest version, by how far back they
+	// start. Clients with a like delay share them.
+	bodies  *[wire.History + 1]body
+	binding schema.Binding
+}
+
+// A body is a difference, in [Source.bodies].
+type body struct {
+	update     uint32 // that made it
+	start, end uint32
+	blobs      bool
+}
+
+// fromZero is how far back a difference from nothing starts.
+const fromZero = wire.History
+
+func (r *record) trackFor(player uint32) *track {
+	if r.private != nil && r.owner == player {
+		return r.private
+	}
+	return &r.public
+}
+
+// body returns the difference from the version that is back versions before the latest.
+func (s *Source) body(t *track, back uint32) body {
+	if t.bodies == nil {
+		t.bodies = new([wire.History + 1]body)
+	}
+	b := &t.bodies[back]
+	if b.update == s.updates {
+		return *b
+	}
+	var from schema.State
+	to := t.history.Latest()
+	if back == fromZero {
+		from.SetZero(to)
+	} else {
+		from = t.history.At(t.history.Version - back)
+	}
+	*b = body{update: s.updates, start: uint32(len(s.bodies)), blobs: !slices.Equal(from.Blobs, to.Blobs)}
+	if s.bodies = schema.AppendSlots(s.bodies, from.Slots, to.Slots); b.blobs {
+		s.bodies = schema.AppendBlobs(s.bodies, from.Blobs, to.Blobs)
+	}
+	b.end = uint32(len(s.bodies))
+	return *b
+}
+
+// describe gives an entity a new record, which the clients that see it will be sent.
+func (s *Source) describe(e entity.Entity) error {
+	r := s.newRecord(e)
+	if err := s.checkRegistered(r); err != nil {
+		return err
+	}
+	s.records = lengthen(s.records, int(r.index)+1)
+	grow(len(s.records), &s.everywhere, &s.present, &s.children, &s.changed, &s.redescribed, &s.gone)
+	if old := s.records[r.index]; old != nil && old.entity == e {
+		r.jumps = old.jumps
+		s.unlist(old)
+	} else if old != nil {
+		s.remove(old)
+	}
+	if err := s.start(r, &r.public, false); err != nil {
+		return err
+	}
+	if r.owner != 0 {
+		s.owned[r.owner] = append(s.owned[r.owner], r)
+		if r.private = new(track); s.start(r, r.private, true) != nil || !r.private.binding.Has(schema.Owner) {
+			r.private = nil
+		}
+	}
+	if r.policy != nil {
+		s.policed = append(s.policed, r)
+	}
+	s.records[r.index] = r
+	s.present.add(r.index)
+	s.redescribed.add(r.index)
+	s.children.set(r.index, r.parent != 0)
+	s.everywhere.set(r.index, s.isEverywhere(r))
+	return nil
+}
+
+func (s *Source) newRecord(e entity.Entity) *record {
+	components := e.Components()
+	r := &record{
+		entity: e, id: e.ID(), index: uint32(e.ID().Index()), composition: e.Composition(), transform: transform.Type.Get(e),
+		name: e.Name(), active: e.State() == entity.Active, owner: s.Owner(e.ID()),
+		parts: schema.Parts(components), policy: s.Policy(e), priority: 1,
+	}
+	if r.namedParent = r.parentID(); isSent(s.world.Entity(r.namedParent)) {
+		r.parent = r.namedParent
+	}
+	if len(components) == 1 && components[0].Type.Descriptor().Kind != entity.Standard {
+		r.system, r.scope = true, Nobody
+		if t := components[0].Type; t.Descriptor().Kind == entity.WorldSystem && len(r.parts) == 1 {
+			if plan, err := s.Catalog.Plan(t); err != nil || plan.Has(schema.All) {
+				r.scope = Everyone
+			}
+		}
+		scope := r.scope
+		r.policy = func() Policy { return Policy{scope, 1} }
+	}
+	if origin, ok := prefab.OriginOf(e); ok && origin.Index >= 0 {
+		// One from a saved game may be of a prefab that has changed since, or that was never a file.
+		if p, err := s.Catalog.Prefab(s.world, origin.Prefab); err == nil && p.Holds(origin) {
+			r.prefab, r.origin = p, origin
+		}
+	}
+	return r
+}
+
+// checkRegistered refuses fields that no client could know the form of.
+func (s *Source) checkRegistered(r *record) error {
+	for _, part := range r.parts {
+		plan, err := s.Catalog.Plan(part.Type)
+		if err != nil {
+			return err
+		}
+		if plan.Has(schema.All|schema.Owner) && s.world.Registry().Gem(part.Type) == "" {
+			return fmt.Errorf("entity %q: %s has net tags, but is not registered; list it in its module's Components", r.name, part.Type.Name())
+		}
+	}
+	return nil
+}
+
+func (s *Source) start(r *record, t *track, forOwner bool) (err error) {
+	if t.binding, err = s.Catalog.Bind(r.parts, forOwner); err != nil {
+		return err
+	}
+	state := t.binding.NewState()
+	s.scratch.Slots, s.scratch.Blobs = lengthen(s.scratch.Slots, len(state.Slots)), lengthen(s.scratch.Blobs, len(state.Blobs))
+	s.sampler.Sample(state, &t.binding, r.pose(), 0)
+	state.SetJumps(r.jumps)
+	t.history = schema.NewHistory(state, s.frame)
+	return nil
+}
+
+func (s *Source) remove(r *record) {
+	s.unlist(r)
+	s.records[r.index] = nil
+	s.gone.add(r.index)
+	for _, set := range []bitset{s.everywhere, s.present, s.children, s.changed, s.redescribed} {
+		set.remove(r.index)
+	}
+}
+
+// unlist takes a record out of its owner's list. It leaves policed to [Source.locate].
+func (s *Source) unlist(r *record) {
+	if list := s.owned[r.owner]; len(list) > 1 {
+		s.owned[r.owner] = slices.DeleteFunc(list, func(other *record) bool { return other == r })
+	} else {
+		delete(s.owned, r.owner)
+	}
+}

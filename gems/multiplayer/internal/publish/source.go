@@ -1,0 +1,227 @@
+// Package publish is the server's side of replication. A [Source] finds what has
+// changed in a world, once for all clients. A [View] sends one client its share.
+package publish
+
+import (
+	"github.com/facet-engine/facet/entity"
+	"github.com/facet-engine/facet/gems/multiplayer/internal/schema"
+	"github.com/facet-engine/facet/geom"
+)
+
+// A Scope says who is sent an entity.
+type Scope uint8
+
+// The scopes.
+const (
+	Near Scope = iota
+	Everyone
+	OwnerOnly
+	Nobody
+)
+
+// A Policy is how one entity is sent.
+type Policy struct {
+	Scope    Scope
+	Priority float64
+}
+
+// Options tell a [Source] about its game.
+type Options struct {
+	Catalog *schema.Catalog
+	Grid    schema.Grid
+	// JumpDistance is the longest move in one update that is not a teleport.
+	JumpDistance float64
+	// Radius is how far a player sees what is [Near]. Zero is no limit.
+	Radius float64
+	// Owner returns the player who owns an entity, or zero.
+	Owner func(entity.ID) uint32
+	// IsLevel reports whether an entity is the root of a level.
+	IsLevel func(entity.ID) bool
+	// Policy returns a func that reads an entity's policy, or nil if it has none.
+	Policy func(entity.Entity) func() Policy
+}
+
+// A Source follows one world.
+type Source struct {
+	Options
+	world   *entity.World
+	sampler schema.Sampler
+	scratch schema.State
+	frame   uint32 // of the latest update
+	updates uint32
+
+	records []*record // by the index of the entity's id
+	noticed []entity.Entity
+	owned   map[uint32][]*record
+	policed []*record // those that have a policy
+	bodies  []byte    // the differences that this update has made
+	cells   cells
+
+	everywhere bitset // the entities that are in view at any distance
+	present    bitset
+	children   bitset
+
+	// What the latest update has found:
+	changed, redescribed, gone bitset
+}
+
+// NewSource follows the world of ctx until that ends.
+func NewSource(ctx entity.Context, o Options) (*Source, error) {
+	s := &Source{Options: o, world: ctx.World(), sampler: schema.Sampler{Grid: o.Grid}, owned: map[uint32][]*record{}}
+	s.Reset()
+	return s, entity.WorldLifecycleBus.Connect(ctx, func(e entity.Entity, event entity.Event) {
+		if event == entity.EventInitialized || event == entity.EventActivated || event == entity.EventDeactivating || event == entity.EventRenamed {
+			s.Notice(e)
+		}
+	})
+}
+
+// Reset starts again from the world as it is, after a restore or a rewind. Clients
+// see every entity go, and come anew.
+func (s *Source) Reset() {
+	for _, r := range s.records {
+		if r != nil {
+			r.entity = entity.Entity{}
+		}
+	}
+	s.noticed = append(s.noticed[:0], s.world.Systems()...)
+	for e := range s.world.Entities() {
+		s.noticed = append(s.noticed, e)
+	}
+}
+
+// Notice has the next update look at what describes an entity, such as its owner.
+func (s *Source) Notice(e entity.Entity) { s.noticed = append(s.noticed, e) }
+
+// Teleport keeps clients from smoothing an entity's next move.
+func (s *Source) Teleport(e entity.Entity) {
+	if r := s.find(e.ID()); r != nil {
+		r.jumps++
+	}
+}
+
+func (s *Source) find(id entity.ID) *record {
+	if i := id.Index(); i < len(s.records) && s.records[i] != nil && s.records[i].id == id {
+		return s.records[i]
+	}
+	return nil
+}
+
+// Update looks at the world. Every view must then [View.Send], before the next.
+func (s *Source) Update(frame uint32) error {
+	before := s.frame
+	s.frame, s.bodies = frame, s.bodies[:0]
+	s.updates++
+	clear(s.changed)
+	clear(s.redescribed)
+	clear(s.gone)
+	if err := s.takeNoticed(); err != nil {
+		return err
+	}
+	for _, r := range s.records {
+		switch {
+		case r == nil:
+		case r.entity.Composition() == r.composition && r.parentID() == r.namedParent:
+			s.sample(r, before)
+		case !r.entity.Alive():
+			s.remove(r)
+		default:
+			if err := s.describe(r.entity); err != nil {
+				return err
+			}
+		}
+	}
+	if err := s.adoptOrphans(); err != nil {
+		return err
+	}
+	s.locate()
+	return nil
+}
+
+func (s *Source) takeNoticed() error {
+	for _, e := range s.noticed {
+		r := s.find(e.ID())
+		if !isSent(e) || r != nil && r.entity == e && r.active == (e.State() == entity.Active) && r.name == e.Name() && r.owner == s.Owner(r.id) {
+			continue
+		}
+		if err := s.describe(e); err != nil {
+			return err
+		}
+	}
+	clear(s.noticed)
+	s.noticed = s.noticed[:0]
+	return nil
+}
+
+func isSent(e entity.Entity) bool {
+	return e.State() >= entity.Initialized && !e.Has(entity.TransientType)
+}
+
+// adoptOrphans makes roots of the entities whose parents have gone.
+func (s *Source) adoptOrphans() error {
+	var anyGone uint64
+	for _, word := range s.gone {
+		anyGone |= word
+	}
+	for i := 0; anyGone != 0 && i < len(s.children); i++ {
+		for index := range members(i, s.children[i]) {
+			if r := s.records[index]; s.find(r.parent) == nil {
+				if err := s.describe(r.entity); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// rareInterval is the number of updates from one look at a rare field to the next.
+const rareInterval = 32
+
+func (s *Source) sample(r *record, before uint32) {
+	except := schema.Rare
+	if (s.updates+r.index)%rareInterval == 0 {
+		except = 0
+	}
+	pose := r.pose()
+	if s.follow(r, &r.public, pose, except, before) {
+		s.changed.add(r.index)
+	}
+	if r.private != nil {
+		s.follow(r, r.private, pose, except, before)
+	}
+}
+
+// follow reports whether a track has a new version.
+func (s *Source) follow(r *record, t *track, pose geom.Transform, except schema.Flags, before uint32) bool {
+	latest := t.history.Latest()
+	state := schema.State{Slots: s.scratch.Slots[:len(latest.Slots)], Blobs: s.scratch.Blobs[:len(latest.Blobs)]}
+	if len(latest.Blobs) > 0 {
+		copy(state.Blobs, latest.Blobs)
+	}
+	s.sampler.Sample(state, &t.binding, pose, except)
+	if r.jumps == latest.Jumps() && state.Farther(latest, int64(s.JumpDistance*float64(s.Grid))) {
+		r.jumps++
+	}
+	state.SetJumps(r.jumps)
+	return t.history.Push(state, s.frame, before)
+}
+
+// pose is relative to the parent that clients know of.
+func (r *record) pose() geom.Transform {
+	switch {
+	case r.transform == nil:
+		return geom.Identity()
+	case r.parent == 0:
+		return r.transform.World()
+	default:
+		return r.transform.Local()
+	}
+}
+
+func (r *record) parentID() entity.ID {
+	if r.transform == nil {
+		return 0
+	}
+	return r.transform.Parent()
+}

@@ -1,0 +1,105 @@
+package schema
+
+import (
+	"slices"
+
+	"github.com/facet-engine/facet/gems/multiplayer/internal/wire"
+)
+
+// A State is all that is sent of an entity at one moment. Slots are its numbers, the
+// pose first. Blobs are its strings, and the bytes of its lists and maps.
+type State struct {
+	Slots []int64
+	Blobs []string
+}
+
+// Equal compares two states of one entity.
+func (s State) Equal(t State) bool {
+	return slices.Equal(s.Slots, t.Slots) && slices.Equal(s.Blobs, t.Blobs)
+}
+
+// Clone returns a copy.
+func (s State) Clone() State { return State{slices.Clone(s.Slots), slices.Clone(s.Blobs)} }
+
+// Set makes s a copy of t, in the memory that it has.
+func (s *State) Set(t State) {
+	s.Slots, s.Blobs = append(s.Slots[:0], t.Slots...), append(s.Blobs[:0], t.Blobs...)
+}
+
+// SetZero makes s a state as large as t with nothing in it.
+func (s *State) SetZero(t State) {
+	s.Set(t)
+	clear(s.Slots)
+	clear(s.Blobs)
+}
+
+// The slots go in groups. Each has a byte that says which of them have changed, and
+// whether another group follows, and then by how much each has.
+const (
+	groupSize = 7
+	moreBit   = 1 << groupSize
+)
+
+// AppendSlots appends the difference between two states' slots.
+func AppendSlots(b []byte, from, to []int64) []byte {
+	from = from[:len(to)]
+	lastMask, end := len(b), len(b)+1
+	for start := 0; start < len(to); start += groupSize {
+		at, mask := len(b), byte(0)
+		b = append(b, 0)
+		for i := start; i < min(start+groupSize, len(to)); i++ {
+			if by := to[i] - from[i]; by != 0 {
+				mask |= 1 << (uint(i-start) & 7)
+				b = wire.AppendInt(b, by)
+			}
+		}
+		if b[at] = mask | moreBit; mask != 0 {
+			lastMask, end = at, len(b)
+		}
+	}
+	b[lastMask] &^= moreBit
+	return b[:end]
+}
+
+// AppendBlobs appends the blobs that differ between two states.
+func AppendBlobs(b []byte, from, to []string) []byte {
+	for i, blob := range to {
+		if blob != from[i] {
+			b = wire.AppendBytes(wire.AppendUint(b, i+1), blob)
+		}
+	}
+	return append(b, 0)
+}
+
+// ReadDifference applies to s what [AppendSlots] wrote, and if blobs is set, what
+// [AppendBlobs] wrote after it. With a nil s it passes over them.
+func ReadDifference(r *wire.Reader, s *State, blobs bool) {
+	for start, mask := 0, byte(moreBit); mask&moreBit != 0; start += groupSize {
+		mask = r.Byte()
+		for i := range groupSize {
+			if mask&(1<<i) == 0 {
+				continue
+			}
+			switch by := r.Int(); {
+			case s == nil:
+			case start+i < len(s.Slots):
+				s.Slots[start+i] += by
+			default:
+				r.Fail()
+			}
+		}
+	}
+	for blobs {
+		number := r.Uint()
+		if number == 0 {
+			return
+		}
+		switch blob := r.Bytes(); {
+		case s == nil:
+		case number <= uint64(len(s.Blobs)):
+			s.Blobs[number-1] = string(blob)
+		default:
+			r.Fail()
+		}
+	}
+}

@@ -1,0 +1,182 @@
+package multiplayer
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/facet-engine/facet/entity"
+	"github.com/facet-engine/facet/gem"
+	"github.com/facet-engine/facet/gems/input"
+	"github.com/facet-engine/facet/gems/multiplayer/internal/schema"
+	"github.com/facet-engine/facet/gems/multiplayer/internal/wire"
+	"github.com/facet-engine/facet/prefab"
+	"github.com/facet-engine/facet/tick"
+)
+
+// A game is what the worlds of an application share.
+type game struct {
+	config  config
+	host    gem.Host
+	main    *entity.World
+	catalog schema.Catalog
+}
+
+// A node is one world's part in a game. It is alone until it serves or joins.
+type node struct {
+	*game
+	world  *entity.World
+	roster *roster
+	frame  uint32        // counts paused ones too
+	step   time.Duration // zero before the first frame
+	always bool          // [tick.AlwaysBus] is being dispatched
+
+	server *server
+	client *client
+
+	types    uint64 // the registry's count of changes, when versions was made
+	versions []wire.Version
+	controls controls
+	rpcs     map[uint32]*procedure
+	closed   LinkStats // of the links that have ended
+}
+
+var nodes = entity.NewLocal(func(*entity.World) **node { return new(*node) })
+
+// nodeOf returns nil in a world without the Gem.
+func nodeOf(w *entity.World) *node {
+	if w == nil {
+		return nil
+	}
+	return *nodes.Get(w)
+}
+
+func (g *game) attach(ctx entity.Context) error {
+	w := ctx.World()
+	n := &node{game: g, world: w, roster: rosters.Get(w), rpcs: map[uint32]*procedure{}}
+	slot := nodes.Get(w)
+	*slot = n
+	ctx.OnEnd(func() {
+		n.goOffline()
+		*slot = nil
+	})
+	late, end := w.NewContext() // as a context has one handler on a bus
+	ctx.OnEnd(end)
+	return cmp.Or(
+		tick.SystemBus.Connect(ctx, n),
+		tick.Bus.WithOrder(tick.OrderInput).Connect(ctx, tick.Func(n.runInput)),
+		tick.AlwaysBus.WithOrder(math.MinInt32).Connect(ctx, tick.Func(n.afterRules)),
+		tick.AlwaysBus.WithOrder(math.MaxInt32).Connect(late, tick.Func(n.endFrame)),
+		prefab.LevelBus.Connect(ctx, func(_ prefab.Ref, in prefab.Instance) { n.roster.addLevel(in.Root) }),
+	)
+}
+
+// OnSystemTick begins a frame.
+func (n *node) OnSystemTick() {
+	select {
+	case <-n.world.Handle().Stopping():
+		return
+	default:
+	}
+	n.frame++
+	if err := n.readTypes(); err != nil {
+		n.world.Handle().Stop(err)
+		return
+	}
+	if n.client != nil {
+		return
+	}
+	if n.server != nil && n.step != 0 {
+		n.server.receive()
+	}
+	n.tendPlayers()
+}
+
+// runInput is the tick of the world that has the authority.
+func (n *node) runInput(t tick.Time) {
+	if n.client != nil {
+		return
+	}
+	n.controls.refresh(n)
+	var local input.Frame
+	if n.roster.find(localPlayer) != nil {
+		local = input.Current(n.world)
+	}
+	n.controls.run(0, local, t.Delta)
+	for i := 0; i < len(n.roster.Players); i++ { // the input may remove one
+		switch id := n.roster.Players[i].ID; {
+		case id == localPlayer:
+			n.controls.run(id, local, t.Delta)
+		case n.sessionOf(id) != nil:
+			n.sessionOf(id).runInput(t.Delta)
+		default:
+			n.controls.run(id, input.Frame{}, t.Delta)
+		}
+	}
+}
+
+func (n *node) afterRules(t tick.Time) {
+	n.step, n.always = time.Duration(math.Round(t.Delta*float64(time.Second))), true
+	if n.client != nil && n.step > 0 {
+		n.client.runFrame()
+	}
+}
+
+func (n *node) endFrame(tick.Time) {
+	if n.always = false; n.server != nil && n.step > 0 {
+		if err := n.server.publish(); err != nil {
+			n.world.Handle().Stop(err)
+		}
+	}
+}
+
+// frames returns the number of frames in a time, rounded up.
+func (n *node) frames(d time.Duration) uint32 {
+	step := cmp.Or(n.step, time.Second/60)
+	return uint32(min((d+step-1)/step, math.MaxInt32))
+}
+
+// readTypes checks the registered types when they have changed, even in a game for one.
+func (n *node) readTypes() (err error) {
+	registry := n.world.Registry()
+	if n.versions != nil && n.types == registry.Changes() {
+		return nil
+	}
+	n.types = registry.Changes()
+	if n.versions, err = n.catalog.Versions(registry); err != nil {
+		return err
+	}
+	n.versions = append(n.versions, wire.Version{Name: "list of actions in input.json", Hash: schema.Hash(fmt.Sprint(input.Actions(n.world)))})
+	for _, e := range eventsOf(registry) {
+		n.versions = append(n.versions, wire.Version{Name: "bus " + e.name, Hash: uint64(e.form)})
+	}
+	return n.controls.readTypes(registry)
+}
+
+// goOffline ends the links as if they had broken, so that the other side tries again.
+func (n *node) goOffline() {
+	if n.server != nil {
+		n.server.close("")
+	}
+	if n.client != nil {
+		n.client.hangUp()
+	}
+}
+
+// Leave ends w's part in an online game, for good. A client gives up its player's place,
+// and is left with none of the server's entities. A server sends its players away.
+func Leave(w *entity.World) {
+	n := nodeOf(w)
+	if n == nil {
+		return
+	}
+	tick.AfterStep(w, func() { // as it may be called from what it takes apart
+		if n.client != nil {
+			n.client.leave(nil)
+		}
+		if StopHosting(w); n.server != nil {
+			n.server.close("the host has ended the game")
+		}
+	})
+}
