@@ -175,8 +175,9 @@ func Leave(w *entity.World) {
 		if n.client != nil {
 			n.client.leave(nil)
 		}
-		if StopHosting(w); n.server != nil {
+		if n.server != nil {
 			n.server.close("the host has ended the game")
 		}
+		stopHosting(w)
 	})
 }

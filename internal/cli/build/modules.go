@@ -57,6 +57,9 @@ func Modules(gems []*project.Gem, kind gem.Kind) ([]Module, error) {
 	// offers holds what depending on a Gem means. One with no code passes on its own needs.
 	offers := map[string][]Module{}
 	for _, g := range gems {
+		if kind == gem.Client && onlyForServers(g, gems) {
+			continue
+		}
 		var needs []Module
 		for _, name := range g.Dependencies {
 			for _, offered := range offers[name] {
@@ -79,6 +82,16 @@ func Modules(gems []*project.Gem, kind gem.Kind) ([]Module, error) {
 		offers[g.Name] = needs
 	}
 	return modules, nil
+}
+
+// onlyForServers reports whether a Gem is there only because built-in Gems with no
+// code for a client depend on it. The Directory Gem thus keeps NATS out of a player's download.
+func onlyForServers(g *project.Gem, gems []*project.Gem) bool {
+	listed := len(g.Chain) <= 2 // the project's name and its own
+	return g.BuiltIn && !listed && !slices.ContainsFunc(gems, func(other *project.Gem) bool {
+		serverSide := other.BuiltIn && other.Modules.Runtime == nil && other.Modules.Client == nil
+		return !serverSide && slices.Contains(other.Dependencies, g.Name)
+	})
 }
 
 func variants(g *project.Gem, kind gem.Kind) (modules []Module) {

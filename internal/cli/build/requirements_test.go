@@ -17,7 +17,7 @@ func TestTheEnginesNeedsAreThoseThatGoFinds(t *testing.T) {
 		t.Fatal(err)
 	}
 	var packages []string
-	for name := range strings.FieldsSeq("entity gemtest editor launch launch/tools gem/cabi gems/webeditor gems/metrics gems/relay gems/window gems/window/client") {
+	for name := range strings.FieldsSeq("entity gemtest editor launch launch/tools gem/cabi gems/webeditor gems/metrics gems/relay gems/multiplayer gems/directory gems/window gems/window/client") {
 		packages = append(packages, EngineModule+"/"+name)
 	}
 	moduleOf, found := map[string]string{}, map[string]map[string]bool{}

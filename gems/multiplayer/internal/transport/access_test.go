@@ -154,7 +154,7 @@ func TestASilentClientIsHungUpOn(t *testing.T) {
 			lines = append(lines, line)
 		}
 	}
-	if _, err := tcp.Read(make([]byte, 1)); err != io.EOF {
+	if _, err := tcp.Read(make([]byte, 1)); !errors.Is(err, io.EOF) {
 		t.Error(err)
 	}
 	for _, line := range lines {

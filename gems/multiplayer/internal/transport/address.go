@@ -61,7 +61,7 @@ func parseAddress(text string) (a Address, err error) {
 		return a, errors.New("write it as HOST:PORT, or HOST:PORT/MATCH")
 	case err != nil:
 		return a, err
-	case a.port == "0" || a.ip().IsUnspecified():
+	case a.port == "0" || a.IsUnspecified():
 		return a, errors.New("a server can listen at that, but nobody can reach it there; give the machine's name and the port that it logged")
 	case a.scheme == plainWebSocket && !a.IsLoopback():
 		return a, errors.New("ws:// is not encrypted, so it is only for this machine; use wss://")
@@ -119,14 +119,15 @@ func (a Address) String() string {
 // IsLoopback reports whether the address is one of this machine alone.
 func (a Address) IsLoopback() bool { return isLoopback(a.host) }
 
+// IsUnspecified reports whether the address stands for every interface, as 0.0.0.0 does.
+func (a Address) IsUnspecified() bool {
+	ip, _ := netip.ParseAddr(a.host) // a name gives the zero value
+	return ip.IsUnspecified()
+}
+
 func (a Address) server() string { return net.JoinHostPort(a.host, a.port) }
 
 func (a Address) url(scheme string) string { return scheme + "://" + a.server() + a.path }
-
-func (a Address) ip() netip.Addr {
-	ip, _ := netip.ParseAddr(a.host) // a name gives the zero value
-	return ip
-}
 
 func isLoopback(host string) bool {
 	ip, _ := netip.ParseAddr(host)

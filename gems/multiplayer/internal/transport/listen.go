@@ -117,9 +117,13 @@ func (l *Listener) Address() Address { return l.address }
 // Room returns the number of clients that can still be seated.
 func (l *Listener) Room() int { return l.gate.room() }
 
-// Close closes the port and every link. Their clients may try again.
+// Shut is the part of Close that does not wait: no more clients get in over TCP.
+func (l *Listener) Shut() { l.stopTCP() }
+
+// Close closes the port and every link, whose clients may try again. It waits a
+// moment for them to hear of that.
 func (l *Listener) Close() {
-	l.stopTCP()
+	l.Shut()
 	l.close()
 	l.stopUDP()
 	l.servers.Wait()
