@@ -27,7 +27,8 @@ type inputQueue struct {
 	newest  uint32  // the number of the latest that has come
 	ran     uint32  // and of the latest that has been run
 	seen    float64 // the moment that the player was looking at in that
-	bank    float64
+	bank    float64 // in frames
+	starved uint32  // the frames since one waited
 
 	message wire.Input
 	latest  command // as most are like the one before, which need not be decoded again
@@ -76,9 +77,11 @@ func (s *session) cushion() int { return int(s.interval() + s.frames(slack)) }
 // runInput runs one command, or two to catch up. A client that has been silent for
 // too long is given an empty one, so that it cannot hang in the air.
 func (s *session) runInput(dt float64) {
-	full := float64(s.frames(bankTime)) + 1
-	s.bank = min(s.bank+drift, full)
-	if len(s.waiting) == 0 && s.bank == full {
+	patience := s.frames(bankTime)
+	s.bank = min(s.bank+drift, float64(patience)+1)
+	if s.starved++; len(s.waiting) > 0 {
+		s.starved = 0
+	} else if s.starved > patience {
 		s.bank, s.seen = s.bank-1, float64(s.frame)
 		s.controls.run(s.conn.Player, input.Frame{}, dt)
 	}

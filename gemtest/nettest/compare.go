@@ -83,6 +83,9 @@ func (c *comparison) entities(want, got entity.Entity, step float64) {
 	}
 	if t, u := transform.Type.Get(want), transform.Type.Get(got); t != nil && u != nil {
 		a, b := t.Local(), u.Local()
+		if transform.Parent(want).State() != entity.Active {
+			a, b = t.World(), u.World()
+		}
 		if a.Translation.Distance(b.Translation) > 3*step || math.Abs(a.Rotation.Mul(b.Rotation.Inverse()).W) < 1-1e-6 || math.Abs(a.Scale-b.Scale) > 2e-3 {
 			c.add("its pose is %v, want %v", b, a)
 		}

@@ -50,6 +50,8 @@ type Client struct {
 	Err error
 	// Unplugged keeps it from reaching the server when it next tries.
 	Unplugged bool
+	// Wrap, if set, stands between the client and each new link, to watch or disturb it.
+	Wrap func(link.Conn) link.Conn
 
 	conn link.Conn
 }
@@ -122,10 +124,23 @@ func (m *Match) Join(o multiplayer.JoinOptions, modules ...gem.Declaration) *Cli
 		} else {
 			multiplayer.Accept(m.Server.World(), far)
 		}
+		if c.Wrap != nil {
+			return c.Wrap(c.conn)
+		}
 		return c.conn
 	}, o)
 	m.Clients = append(m.Clients, c)
 	return c
+}
+
+// Replace puts a new server in the place of the match's, as a hot reload does, and breaks
+// the links. Restore a snapshot into it before the next step, for the players to come back.
+func (m *Match) Replace(o gemtest.Options) {
+	m.t.Helper()
+	m.Server = m.newWorld(o, m.modules)
+	for _, c := range m.Clients {
+		c.Drop()
+	}
 }
 
 // Step runs frames: in each, that of the server and then those of the clients.

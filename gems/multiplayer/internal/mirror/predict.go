@@ -98,7 +98,7 @@ func (m *Mirror) Reconcile(replay func()) (corrected bool) {
 	}
 	if m.unchecked = false; corrected || m.mustReplay {
 		m.mustReplay = false
-		m.correct(replay)
+		m.Correct(replay)
 	}
 	return corrected
 }
@@ -112,7 +112,8 @@ func (m *Mirror) unlessChanged(r *replica) schema.Flags {
 	return 0
 }
 
-func (m *Mirror) correct(replay func()) {
+// Correct sets the player's entities back to the server's word, and calls replay.
+func (m *Mirror) Correct(replay func()) {
 	for _, c := range m.own {
 		if m.isIntact(c) {
 			to := schema.Still(c.replica.history.Latest())

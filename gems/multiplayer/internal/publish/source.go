@@ -207,12 +207,12 @@ func (s *Source) follow(r *record, t *track, pose geom.Transform, except schema.
 	return t.history.Push(state, s.frame, before)
 }
 
-// pose is relative to the parent that clients know of.
+// pose is relative to the parent, if clients know of that and it has an effect.
 func (r *record) pose() geom.Transform {
 	switch {
 	case r.transform == nil:
 		return geom.Identity()
-	case r.parent == 0:
+	case r.parent == 0 || r.active && r.entity.World().Entity(r.parent).State() != entity.Active:
 		return r.transform.World()
 	default:
 		return r.transform.Local()

@@ -1,0 +1,124 @@
+package multiplayer_test
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/facet-engine/facet/entity"
+	"github.com/facet-engine/facet/gems/multiplayer"
+	"github.com/facet-engine/facet/gemtest/nettest"
+	"github.com/facet-engine/facet/prefab"
+)
+
+type Order struct {
+	Text   string
+	Amount float64 `min:"0" max:"10"`
+	Target entity.ID
+}
+
+var (
+	toClients = multiplayer.NewRPC[Order]("ToClients", multiplayer.AuthorityToClients)
+	toOwner   = multiplayer.NewRPC[Order]("ToOwner", multiplayer.AuthorityToOwner)
+	toServer  = multiplayer.NewRPC[Order]("ToServer", multiplayer.OwnerToAuthority)
+	onServer  = multiplayer.NewRPC[Order]("OnServer", multiplayer.ServerToAuthority)
+)
+
+// listen notes the calls to a gunner, as "machine: text target".
+func listen(t *testing.T, heard *[]string, machine string, gunner entity.Entity, rpcs ...multiplayer.RPC[Order]) {
+	for _, rpc := range rpcs {
+		noError(t, rpc.Connect(gunnerType.Get(gunner).ctx, func(o Order) {
+			*heard = append(*heard, fmt.Sprintf("%s: %s %s", machine, o.Text, gunner.World().Entity(o.Target).Name()))
+		}))
+	}
+}
+
+func TestEachRouteRunsAtItsEndAlone(t *testing.T) {
+	for _, host := range []bool{false, true} {
+		m := nettest.Options{Game: rangeOptions(1, nil), Clients: 2, Line: badLine, Host: host}.New(t, rangeModules...)
+		own := m.Clients[0].Avatar()
+		machines := map[string]entity.Entity{"server": m.Original(own), "owner": own, "other": m.Clients[1].Copy(own)}
+		var heard []string
+		for name, e := range machines {
+			listen(t, &heard, name, e, toClients, toOwner, toServer, onServer)
+		}
+		// Every machine sends all, as code that runs everywhere would.
+		for name, e := range machines {
+			for route, rpc := range map[string]multiplayer.RPC[Order]{"all": toClients, "you": toOwner, "please": toServer, "self": onServer} {
+				noError(t, rpc.Send(e, Order{Text: name + " " + route, Target: activeNamed(e.World(), "Wall")[0].ID()}))
+			}
+		}
+		m.Step(60)
+		want := []string{"other: server all Wall", "owner: server all Wall", "owner: server you Wall", "server: owner please Wall", "server: server self Wall"}
+		if host {
+			want = slices.Insert(want, 4, "server: server all Wall")
+		}
+		if slices.Sort(heard); !slices.Equal(heard, want) {
+			t.Errorf("got %q\nwant %q", heard, want)
+		}
+	}
+}
+
+func TestAloneEveryRouteRuns(t *testing.T) {
+	w := newWorld(t, rangeOptions(1, nil))
+	w.Step(1)
+	p, _ := multiplayer.LocalPlayer(w.World())
+	var heard []string
+	for _, rpc := range []multiplayer.RPC[Order]{toClients, toOwner, toServer, onServer} {
+		listen(t, &heard, "here", p.Avatar, rpc)
+		noError(t, rpc.Send(p.Avatar, Order{}))
+	}
+	if len(heard) != 4 {
+		t.Errorf("got %q", heard)
+	}
+	for want, order := range map[string]Order{
+		"not finite": {Amount: math.NaN()}, "Amount": {Amount: 11}, "UTF-8": {Text: "\xff"}, "the limit is": {Text: strings.Repeat("a", 20_000)},
+	} {
+		if err := toServer.Send(p.Avatar, order); !strings.Contains(fmt.Sprint(err), want) || len(heard) != 4 {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+	twin := multiplayer.NewRPC[int]("ToServer", multiplayer.OwnerToAuthority)
+	pointer := multiplayer.NewRPC[*int]("Pointer", multiplayer.AuthorityToOwner)
+	if twin.Send(p.Avatar, 1) == nil || !strings.Contains(fmt.Sprint(pointer.Send(p.Avatar, nil)), "RPC Pointer: *int cannot be sent") {
+		t.Error("a bad declaration is not reported")
+	}
+}
+
+func TestReliableCallsComeInOrderAndOthersMayBeLost(t *testing.T) {
+	m := newRange(t, 1, 1, badLine, nil)
+	own := m.Clients[0].Avatar()
+	var down, up, lossy, want []string
+	listen(t, &down, "", own, toClients)
+	listen(t, &lossy, "", own, toOwner)
+	listen(t, &up, "", m.Original(own), toServer)
+	for i := range 200 {
+		order := Order{Text: fmt.Sprint(i)}
+		want = append(want, fmt.Sprintf(": %d %v", i, entity.ID(0)))
+		noError(t, toClients.Send(m.Original(own), order))
+		noError(t, toOwner.Unreliable().Send(m.Original(own), order))
+		noError(t, toServer.Send(own, order))
+		m.Step(1)
+	}
+	m.Step(90)
+	if !slices.Equal(down, want) || !slices.Equal(up, want) || len(lossy) < 170 || len(lossy) == 200 {
+		t.Errorf("of 200 calls, %d came down, %d came up, and %d unreliable ones came", len(down), len(up), len(lossy))
+	}
+}
+
+func TestACallComesBeforeItsEntityGoes(t *testing.T) {
+	m := newRange(t, 1, 1, badLine, nil)
+	own := m.Clients[0].Avatar()
+	var heard []string
+	listen(t, &heard, "owner", own, toClients)
+	listen(t, &heard, "server", m.Original(own), toServer)
+	noError(t, toClients.Send(m.Original(own), Order{Text: "bang"}))
+	prefab.Despawn(m.Original(own))
+	noError(t, toServer.Send(own, Order{Text: "too late"}))
+	m.Step(60)
+	if len(heard) != 1 || !strings.HasPrefix(heard[0], "owner: bang") || m.Clients[0].Err != nil {
+		t.Errorf("got %q, and the client has the error %v", heard, m.Clients[0].Err)
+	}
+}
