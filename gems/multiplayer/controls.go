@@ -22,6 +22,15 @@ type InputProcessor interface {
 	ProcessInput(in input.Frame, dt float64)
 }
 
+// SetIdle says whether this machine's player is away from the controls, as in a menu that
+// the other players do not wait for. Meanwhile that player's entities get empty frames.
+// The actions themselves still work, for the menu to read.
+func SetIdle(w *entity.World, idle bool) {
+	if n := nodeOf(w); n != nil {
+		n.idle = idle
+	}
+}
+
 // A Listener is a component that hears, on a client, when the server has changed any of
 // its net fields while the entity is active.
 type Listener interface {

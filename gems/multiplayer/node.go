@@ -31,6 +31,7 @@ type node struct {
 	frame  uint32        // counts paused ones too
 	step   time.Duration // zero before the first frame
 	always bool          // [tick.AlwaysBus] is being dispatched
+	idle   bool          // see [SetIdle]
 
 	server *server
 	client *client
@@ -100,7 +101,7 @@ func (n *node) runInput(t tick.Time) {
 	}
 	n.controls.refresh(n)
 	var local input.Frame
-	if n.roster.find(localPlayer) != nil {
+	if n.roster.find(localPlayer) != nil && !n.idle {
 		local = input.Current(n.world)
 	}
 	n.controls.run(0, local, t.Delta)

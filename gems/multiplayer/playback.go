@@ -93,7 +93,7 @@ func (c *client) play() {
 func (c *client) predict(dt float64) {
 	c.newest++
 	next := command{number: c.newest}
-	if !tick.Paused(c.world) { // by a menu of this player's, which the game does not wait for
+	if !c.idle && !tick.Paused(c.world) { // by a menu of this player's, which the game does not wait for
 		next.frame = input.Current(c.world)
 	}
 	if before := &c.commands[(c.newest-1)%mirror.MaxAhead]; next.frame == before.frame {

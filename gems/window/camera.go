@@ -48,6 +48,7 @@ func (c *Camera) Activate(ctx entity.Context) error {
 	c.entity = ctx.Entity()
 	if !ctx.Restoring() {
 		c.Snap()
+		c.Following = 0 // a target from the level before may not be in its new place yet
 	}
 	// On a client the rules do not tick, and each player's camera is their own.
 	onClient := tick.Func(func(t tick.Time) {

@@ -37,6 +37,7 @@ type Figure struct {
 	At     geom.Vec2 // of the sprite or the text
 	Sprite *Sprite
 	Text   *Text
+	Way    geom.Vec2 // in which the sprite's right side points; zero is unturned
 
 	Polygon []geom.Vec2
 	Color   geom.Color
@@ -64,9 +65,12 @@ func (c *Canvas) Position(e entity.Entity) geom.Vec2 {
 
 // Sprite draws a sprite. Its layer is added to the canvas's, and it is on the
 // screen if either says so.
-func (c *Canvas) Sprite(at geom.Vec2, s Sprite) {
+func (c *Canvas) Sprite(at geom.Vec2, s Sprite) { c.TurnedSprite(at, geom.Vec2{}, s) }
+
+// TurnedSprite is [Canvas.Sprite] with the sprite's right side pointing in a direction.
+func (c *Canvas) TurnedSprite(at, way geom.Vec2, s Sprite) {
 	s.Layer, s.OnScreen = s.Layer+c.Layer, s.OnScreen || c.OnScreen
-	c.Figures = append(c.Figures, Figure{Entity: c.drawer, Layer: s.Layer, OnScreen: s.OnScreen, At: at, Sprite: &s})
+	c.Figures = append(c.Figures, Figure{Entity: c.drawer, Layer: s.Layer, OnScreen: s.OnScreen, At: at, Sprite: &s, Way: way})
 }
 
 // Text draws a text, as [Canvas.Sprite] does a sprite.

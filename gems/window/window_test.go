@@ -98,3 +98,13 @@ func TestCameraFollowsWithinItsLimits(t *testing.T) {
 		t.Errorf("the top left of %+v is %v", view, view.ToWorld(geom.Vec2{}))
 	}
 }
+
+func TestANewCameraStartsWhereItsTargetIsInTheFirstTick(t *testing.T) {
+	w := gemtest.New(t, window.Gem)
+	player := w.Spawn("Player", transform.At(geom.Vec3{}), tag.New("player"))
+	w.Spawn("Camera", window.CameraType.With(window.Camera{TargetTag: "player", Lag: 1}))
+	transform.Move(player, geom.V3(50, 0, 0))
+	if w.Step(1); window.ViewOf(w.World()).Center.X != 50 {
+		t.Errorf("the view is around %v, want the player at 50", window.ViewOf(w.World()).Center)
+	}
+}

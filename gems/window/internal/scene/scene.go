@@ -226,7 +226,7 @@ func (s *Scene) addFigures() (err error) {
 		f := &s.canvas.Figures[i]
 		switch r := (rank{onScreen: f.OnScreen, layer: f.Layer, kind: figureKind}); {
 		case f.Sprite != nil:
-			err = s.addSprite(r, f.Sprite, pose{f.At, origin.right}, geom.V3(1, 1, 1))
+			err = s.addSprite(r, f.Sprite, pose{f.At, cmp.Or(f.Way.Normalize(), origin.right)}, geom.V3(1, 1, 1))
 		case f.Text != nil:
 			err = s.addText(r, f.Text, f.At, 1)
 		default:

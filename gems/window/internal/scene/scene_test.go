@@ -93,6 +93,17 @@ func TestSpritesArePlacedFlippedAndTurned(t *testing.T) {
 	s.expect(1, "115,55 125,65", "150,70 70,90", "90,110 110,70", "16,6 24,14")
 }
 
+func TestACanvasTurnsASprite(t *testing.T) {
+	s := newStage(t)
+	if err := window.DrawBus.ConnectTo(s.Context(), s.Spawn("Painter").ID(), func(c *window.Canvas) {
+		c.Sprite(geom.Vec2{}, window.Sprite{Size: geom.V2(4, 2)})
+		c.TurnedSprite(geom.Vec2{}, geom.V2(0, 3), window.Sprite{Size: geom.V2(4, 2)})
+	}); err != nil {
+		t.Fatal(err)
+	}
+	s.expect(1, "80,80 120,100", "90,110 110,70")
+}
+
 func TestThePictureFitsTheWindow(t *testing.T) {
 	s := newStage(t)
 	s.sprite(2, 3, window.Sprite{})
