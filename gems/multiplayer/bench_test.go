@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 	"time"
 
@@ -173,26 +174,31 @@ func BenchmarkUpdate(b *testing.B) {
 	}
 	f := newFleet(b, 1000, 1, 0, noBudget)
 	states := make([]state, len(f.ships))
-	var facet, text time.Duration
+	var facet, text []time.Duration
 	const turn = 10
 	for b.Loop() {
 		for range turn {
 			f.fly(0)
-			facet += timed(f.update)
-		}
-		for i, e := range f.ships {
-			states[i] = state{e.ID(), transform.World(e), *shipType.Get(e)}
+			facet = append(facet, timed(f.update))
 		}
 		for range turn {
-			text += timed(func() {
+			text = append(text, timed(func() {
+				for i, e := range f.ships {
+					states[i] = state{e.ID(), transform.World(e), *shipType.Get(e)}
+				}
 				if _, err := json.Marshal(states); err != nil {
 					b.Fatal(err)
 				}
-			})
+			}))
 		}
 	}
-	b.ReportMetric(float64(facet)/turn/float64(b.N), "ns/op")
-	b.ReportMetric(float64(text)/float64(facet), "times-faster-than-json")
+	b.ReportMetric(median(facet), "ns/op")
+	b.ReportMetric(median(text)/median(facet), "times-faster-than-json")
+}
+
+func median(times []time.Duration) float64 {
+	slices.Sort(times)
+	return float64(times[len(times)/2])
 }
 
 // BenchmarkClients gives the share of a core that 100 clients of 2,000 moving entities take at 30 updates a second.

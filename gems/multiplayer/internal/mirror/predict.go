@@ -67,11 +67,10 @@ func (m *Mirror) Remember(command uint32) {
 		if len(state.Slots) != len(latest.Slots) || len(state.Blobs) != len(latest.Blobs) {
 			state.Set(latest)
 		}
-		pose := geom.Identity()
 		if c.transform != nil {
-			pose = c.transform.Local()
+			*state.Pose() = m.Grid.Round(c.transform.Local())
 		}
-		m.sampler.Sample(*state, &c.binding, pose, schema.Rare)
+		m.sampler.SampleFields(*state, &c.binding, schema.Rare)
 		c.guesses.commands[i] = command
 	}
 }
@@ -129,7 +128,7 @@ func (m *Mirror) Correct(replay func()) {
 			continue
 		}
 		g.offset = g.offset.Add(g.place).Sub(c.transform.Translate())
-		if jumps := r.history.Latest().Jumps(); !g.placed || jumps != g.jumps || r.Parent != g.parent || !(g.offset.Len() <= m.JumpDistance) {
+		if jumps := r.history.Latest().Pose().Jumps(); !g.placed || jumps != g.jumps || r.Parent != g.parent || !(g.offset.Len() <= m.JumpDistance) {
 			g.offset, g.jumps, g.parent = geom.Vec3{}, jumps, r.Parent
 		}
 	}

@@ -6,7 +6,7 @@ import (
 
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/gems/multiplayer/internal/schema"
-	"github.com/facet-engine/facet/gems/multiplayer/internal/wire"
+	"github.com/facet-engine/facet/geom"
 	"github.com/facet-engine/facet/prefab"
 	"github.com/facet-engine/facet/transform"
 )
@@ -18,15 +18,17 @@ type record struct {
 	transform   *transform.Component // nil if it has none
 	namedParent entity.ID            // by the transform
 	parent      entity.ID            // zero unless that is sent too
-	jumps       int64
 	index       uint32
-	priority    float32
-	public      track
+	active      bool
+	teleported  bool
+	hasRare     bool
 	private     *track // for the owner, if there are fields for that alone
+	lastPose    geom.Transform
+	sampled     schema.Pose
+	public      track
 
 	id     entity.ID
 	name   string
-	active bool
 	system bool
 	owner  uint32
 	parts  []entity.Component
@@ -36,54 +38,11 @@ type record struct {
 	origin prefab.Origin
 }
 
-// A track is the states of an entity, as one kind of client sees them.
-type track struct {
-	history schema.History
-	// bodies holds the differences that lead to the latest version, by how far back they
-	// start. Clients with a like delay share them.
-	bodies  *[wire.History + 1]body
-	binding schema.Binding
-}
-
-// A body is a difference, in [Source.bodies].
-type body struct {
-	update     uint32 // that made it
-	start, end uint32
-	blobs      bool
-}
-
-// fromZero is how far back a difference from nothing starts.
-const fromZero = wire.History
-
 func (r *record) trackFor(player uint32) *track {
 	if r.private != nil && r.owner == player {
 		return r.private
 	}
 	return &r.public
-}
-
-// body returns the difference from the version that is back versions before the latest.
-func (s *Source) body(t *track, back uint32) body {
-	if t.bodies == nil {
-		t.bodies = new([wire.History + 1]body)
-	}
-	b := &t.bodies[back]
-	if b.update == s.updates {
-		return *b
-	}
-	var from schema.State
-	to := t.history.Latest()
-	if back == fromZero {
-		from.SetZero(to)
-	} else {
-		from = t.history.At(t.history.Version - back)
-	}
-	*b = body{update: s.updates, start: uint32(len(s.bodies)), blobs: !slices.Equal(from.Blobs, to.Blobs)}
-	if s.bodies = schema.AppendSlots(s.bodies, from.Slots, to.Slots); b.blobs {
-		s.bodies = schema.AppendBlobs(s.bodies, from.Blobs, to.Blobs)
-	}
-	b.end = uint32(len(s.bodies))
-	return *b
 }
 
 // describe gives an entity a new record, which the clients that see it will be sent.
@@ -93,9 +52,10 @@ func (s *Source) describe(e entity.Entity) error {
 		return err
 	}
 	s.records = lengthen(s.records, int(r.index)+1)
+	s.versions, s.priorities = lengthen(s.versions, len(s.records)), lengthen(s.priorities, len(s.records))
 	grow(len(s.records), &s.everywhere, &s.present, &s.children, &s.changed, &s.redescribed, &s.gone)
 	if old := s.records[r.index]; old != nil && old.entity == e {
-		r.jumps = old.jumps
+		r.sampled.KeepJumps(&old.sampled, old.teleported)
 		s.unlist(old)
 	} else if old != nil {
 		s.remove(old)
@@ -112,7 +72,8 @@ func (s *Source) describe(e entity.Entity) error {
 	if r.policy != nil {
 		s.policed = append(s.policed, r)
 	}
-	s.records[r.index] = r
+	r.hasRare = r.trackFor(r.owner).binding.Has(schema.Rare)
+	s.records[r.index], s.versions[r.index], s.priorities[r.index] = r, 0, 1
 	s.present.add(r.index)
 	s.redescribed.add(r.index)
 	s.children.set(r.index, r.parent != 0)
@@ -125,11 +86,13 @@ func (s *Source) newRecord(e entity.Entity) *record {
 	r := &record{
 		entity: e, id: e.ID(), index: uint32(e.ID().Index()), composition: e.Composition(), transform: transform.Type.Get(e),
 		name: e.Name(), active: e.State() == entity.Active, owner: s.Owner(e.ID()),
-		parts: schema.Parts(components), policy: s.Policy(e), priority: 1,
+		parts: schema.Parts(components), policy: s.Policy(e),
 	}
 	if r.namedParent = r.parentID(); isSent(s.world.Entity(r.namedParent)) {
 		r.parent = r.namedParent
 	}
+	r.lastPose = r.pose()
+	r.sampled = s.Grid.Round(r.lastPose)
 	if len(components) == 1 && components[0].Type.Descriptor().Kind != entity.Standard {
 		r.system, r.scope = true, Nobody
 		if t := components[0].Type; t.Descriptor().Kind == entity.WorldSystem && len(r.parts) == 1 {
@@ -160,18 +123,6 @@ func (s *Source) checkRegistered(r *record) error {
 			return fmt.Errorf("entity %q: %s has net tags, but is not registered; list it in its module's Components", r.name, part.Type.Name())
 		}
 	}
-	return nil
-}
-
-func (s *Source) start(r *record, t *track, forOwner bool) (err error) {
-	if t.binding, err = s.Catalog.Bind(r.parts, forOwner); err != nil {
-		return err
-	}
-	state := t.binding.NewState()
-	s.scratch.Slots, s.scratch.Blobs = lengthen(s.scratch.Slots, len(state.Slots)), lengthen(s.scratch.Blobs, len(state.Blobs))
-	s.sampler.Sample(state, &t.binding, r.pose(), 0)
-	state.SetJumps(r.jumps)
-	t.history = schema.NewHistory(state, s.frame)
 	return nil
 }
 

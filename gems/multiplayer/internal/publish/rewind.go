@@ -32,7 +32,7 @@ func (s *Source) Rewind(moment float64, predicted func(entity.Entity) bool, f fu
 // moved since the latest update, too.
 func (s *Source) differs(r *record, moment float64) bool {
 	h := &r.public.history
-	return float64(h.Span(h.Version).From) > moment || r.public.binding.Has(schema.Rewind) || !s.Grid.IsAt(h.Latest(), r.pose())
+	return float64(h.Span(h.Version).From) > moment || r.public.binding.Has(schema.Rewind) || r.pose() != r.lastPose
 }
 
 func (s *Source) rewind(r *record, to schema.Blend) (restore func()) {

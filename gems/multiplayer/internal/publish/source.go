@@ -5,6 +5,8 @@ package publish
 import (
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/gems/multiplayer/internal/schema"
+	"github.com/facet-engine/facet/gems/multiplayer/internal/wire"
+	"github.com/facet-engine/facet/gems/multiplayer/link"
 	"github.com/facet-engine/facet/geom"
 )
 
@@ -44,18 +46,26 @@ type Options struct {
 // A Source follows one world.
 type Source struct {
 	Options
-	world   *entity.World
-	sampler schema.Sampler
-	scratch schema.State
-	frame   uint32 // of the latest update
-	updates uint32
+	world       *entity.World
+	sampler     schema.Sampler
+	scratch     schema.State
+	frame       uint32 // of the latest update
+	frameBefore uint32
+	updates     uint32
+	jumpSteps   int64
 
 	records []*record // by the index of the entity's id
 	noticed []entity.Entity
 	owned   map[uint32][]*record
 	policed []*record // those that have a policy
-	bodies  []byte    // the differences that this update has made
 	cells   cells
+
+	// What every view reads of every entity is kept side by side, by index.
+	versions   []uint32 // of the public tracks
+	priorities []float32
+	made       [wire.History + 1][]body // by how far back they start
+	bodies     []byte                   // the differences that this update has made
+	packet     [link.MaxDatagram + short]byte
 
 	everywhere bitset // the entities that are in view at any distance
 	present    bitset
@@ -68,6 +78,7 @@ type Source struct {
 // NewSource follows the world of ctx until that ends.
 func NewSource(ctx entity.Context, o Options) (*Source, error) {
 	s := &Source{Options: o, world: ctx.World(), sampler: schema.Sampler{Grid: o.Grid}, owned: map[uint32][]*record{}}
+	s.jumpSteps = int64(o.JumpDistance * float64(o.Grid))
 	s.Reset()
 	return s, entity.WorldLifecycleBus.Connect(ctx, func(e entity.Entity, event entity.Event) {
 		if event == entity.EventInitialized || event == entity.EventActivated || event == entity.EventDeactivating || event == entity.EventRenamed {
@@ -96,7 +107,7 @@ func (s *Source) Notice(e entity.Entity) { s.noticed = append(s.noticed, e) }
 // Teleport keeps clients from smoothing an entity's next move.
 func (s *Source) Teleport(e entity.Entity) {
 	if r := s.find(e.ID()); r != nil {
-		r.jumps++
+		r.teleported = true
 	}
 }
 
@@ -109,8 +120,7 @@ func (s *Source) find(id entity.ID) *record {
 
 // Update looks at the world. Every view must then [View.Send], before the next.
 func (s *Source) Update(frame uint32) error {
-	before := s.frame
-	s.frame, s.bodies = frame, s.bodies[:0]
+	s.frameBefore, s.frame, s.bodies = s.frame, frame, s.bodies[:0]
 	s.updates++
 	clear(s.changed)
 	clear(s.redescribed)
@@ -122,7 +132,7 @@ func (s *Source) Update(frame uint32) error {
 		switch {
 		case r == nil:
 		case r.entity.Composition() == r.composition && r.parentID() == r.namedParent:
-			s.sample(r, before)
+			s.sample(r)
 		case !r.entity.Alive():
 			s.remove(r)
 		default:
@@ -173,38 +183,6 @@ func (s *Source) adoptOrphans() error {
 		}
 	}
 	return nil
-}
-
-// rareInterval is the number of updates from one look at a rare field to the next.
-const rareInterval = 32
-
-func (s *Source) sample(r *record, before uint32) {
-	except := schema.Rare
-	if (s.updates+r.index)%rareInterval == 0 {
-		except = 0
-	}
-	pose := r.pose()
-	if s.follow(r, &r.public, pose, except, before) {
-		s.changed.add(r.index)
-	}
-	if r.private != nil {
-		s.follow(r, r.private, pose, except, before)
-	}
-}
-
-// follow reports whether a track has a new version.
-func (s *Source) follow(r *record, t *track, pose geom.Transform, except schema.Flags, before uint32) bool {
-	latest := t.history.Latest()
-	state := schema.State{Slots: s.scratch.Slots[:len(latest.Slots)], Blobs: s.scratch.Blobs[:len(latest.Blobs)]}
-	if len(latest.Blobs) > 0 {
-		copy(state.Blobs, latest.Blobs)
-	}
-	s.sampler.Sample(state, &t.binding, pose, except)
-	if r.jumps == latest.Jumps() && state.Farther(latest, int64(s.JumpDistance*float64(s.Grid))) {
-		r.jumps++
-	}
-	state.SetJumps(r.jumps)
-	return t.history.Push(state, s.frame, before)
 }
 
 // pose is relative to the parent, if clients know of that and it has an effect.

@@ -17,10 +17,12 @@ type View struct {
 	hasEye bool
 
 	peers     []peer // by index, for those that are known
+	shown     []shown
 	known     bitset // it has been sent a Show
 	wanted    bitset
 	stale     bitset // it must be sent another
 	dirty     bitset // it has not acknowledged the latest version
+	chosen    bitset // it is to be in this update
 	undecided bitset
 	chain     []uint32
 	cursor    int // the word of the sets at which to look for entities to show
@@ -31,22 +33,25 @@ type View struct {
 	changes []byte
 	credit  int // bytes that may be sent
 
-	candidates []candidate
-	wished     int // their size
+	entrySize  float64 // what an entity has lately taken in an update
 	ranks      []uint8
 	spare      [][]sentEntry
-	packet     []byte
+	buffer     []byte
 	packets    [keptPackets]sentPacket
 	lastPacket uint32
 }
 
-// A peer is one entity as a client has it.
+// A peer is one entity's state as a client has it.
 type peer struct {
-	id        entity.ID
-	shown     uint32 // the frame of its Show
-	base      uint32 // the latest version that the client has acknowledged
-	baseFrame uint32 // when that was sent
-	due       uint32 // the update since which it has been passed over; zero if it has not
+	base      uint32  // the latest version that the client has acknowledged
+	baseFrame uint32  // when that was sent
+	waited    float32 // the updates in which it has been passed over
+}
+
+// A shown is the latest Show of an entity.
+type shown struct {
+	id    entity.ID
+	frame uint32
 }
 
 type call struct {
@@ -56,7 +61,7 @@ type call struct {
 
 // NewView returns a view that knows nothing yet.
 func (s *Source) NewView(player uint32, conn link.Conn) *View {
-	return &View{source: s, conn: conn, player: player, prefabs: map[*schema.Prefab]uint32{}, types: map[entity.Type]uint32{}}
+	return &View{source: s, conn: conn, player: player, entrySize: usualEntry, prefabs: map[*schema.Prefab]uint32{}, types: map[entity.Type]uint32{}}
 }
 
 // Look says where the player is.
@@ -64,7 +69,7 @@ func (v *View) Look(from geom.Vec3) { v.eye, v.hasEye = from, true }
 
 // Knows reports whether the client has been sent an entity, and has not seen it go.
 func (v *View) Knows(id entity.ID) bool {
-	return v.known.has(uint32(id.Index())) && v.peers[id.Index()].id == id
+	return v.known.has(uint32(id.Index())) && v.shown[id.Index()].id == id
 }
 
 // Call queues a call for the next update. It is dropped if it is about an entity that
@@ -92,15 +97,14 @@ const (
 // Send sends the client its update.
 func (v *View) Send(t Turn) {
 	s := v.source
-	grow(len(s.records), &v.known, &v.wanted, &v.stale, &v.dirty, &v.undecided)
-	v.peers = lengthen(v.peers, len(s.records))
+	grow(len(s.records), &v.known, &v.wanted, &v.stale, &v.dirty, &v.chosen, &v.undecided)
+	v.peers, v.shown = lengthen(v.peers, len(s.records)), lengthen(v.shown, len(s.records))
 	v.credit = min(max(v.credit, -maxDebt*t.Budget)+t.Budget, 2*t.Budget)
 	v.changes = wire.AppendChanges(v.changes[:0], s.frame, t.LastInput)
 	head := len(v.changes)
 
 	v.choose(t.Rule)
 	v.hide(t.LastInput)
-	v.gather()
 	for _, r := range s.owned[v.player] {
 		v.show(r)
 	}
@@ -110,7 +114,7 @@ func (v *View) Send(t Turn) {
 		}
 	}
 	// New entities may have half of the budget, or what the others leave if that is more.
-	whole := v.showWaiting(v.credit - min(v.wished, v.credit/2))
+	whole := v.showWaiting(v.credit - min(v.wish(), v.credit/2))
 	for _, change := range t.Extra {
 		v.changes = change.Append(v.changes)
 	}
@@ -129,7 +133,7 @@ func (v *View) hide(lastInput uint32) {
 	for i := range v.known {
 		leaving := v.known[i] & (s.gone[i] | ^v.wanted[i])
 		for index := range members(i, leaving) {
-			v.changes = wire.Hide{ID: v.peers[index].id, Destroyed: s.gone.has(index)}.Append(v.changes)
+			v.changes = wire.Hide{ID: v.shown[index].id, Destroyed: s.gone.has(index)}.Append(v.changes)
 		}
 		v.known[i] &^= leaving
 		v.stale[i] = (v.stale[i] | s.redescribed[i]) & v.known[i]
@@ -141,15 +145,16 @@ func (v *View) hide(lastInput uint32) {
 func (v *View) sendCalls(lastInput uint32, about func(entity.ID) bool) {
 	kept := v.calls[:0]
 	for _, c := range v.calls {
-		switch {
-		case !about(c.Entity):
+		if !about(c.Entity) {
 			kept = append(kept, c)
-		case c.reliable || len(c.Argument) > maxBody:
+			continue
+		}
+		v.buffer = c.Append(wire.AppendChanges(v.buffer[:0], v.source.frame, lastInput))
+		if c.reliable || len(v.buffer) > link.MaxDatagram {
 			v.changes = c.Append(v.changes)
-		case v.credit > 0:
-			v.packet = c.Append(wire.AppendChanges(v.packet[:0], v.source.frame, lastInput))
-			v.conn.SendDatagram(v.packet)
-			v.credit -= len(v.packet)
+		} else if v.credit > 0 {
+			v.conn.SendDatagram(v.buffer)
+			v.credit -= len(v.buffer)
 		}
 	}
 	v.calls = kept

@@ -39,17 +39,12 @@ type Sampler struct {
 	buffer []byte
 }
 
-// Sample fills a state with a pose and the fields, but for those with a flag in
-// except. A blob that the state holds already costs no allocation.
-func (s *Sampler) Sample(into State, b *Binding, pose geom.Transform, except Flags) {
-	s.Grid.sample(into.Slots, pose)
+// SampleFields fills a state with the fields, but for those with a flag in except. A blob
+// that the state holds already costs no allocation.
+func (s *Sampler) SampleFields(into State, b *Binding, except Flags) {
 	slots := into.Slots[poseSlots:][:len(b.slots)]
 	for i := range b.slots {
-		if f := &b.slots[i]; f.kind == stepped {
-			slots[i] = quantise(f.Float(), f.scale)
-		} else {
-			slots[i] = s.slot(f)
-		}
+		slots[i] = s.slot(&b.slots[i])
 	}
 	for i := range b.blobs {
 		if f := &b.blobs[i]; f.flags&except == 0 {
@@ -162,7 +157,7 @@ func (s *Sampler) writeSlot(f *bound, to Blend, i int) (changed bool) {
 	case f.kind == signed:
 		f.SetInt(slot)
 	case f.kind == steppedDuration:
-		f.SetInt(quantise(float64(slot)/f.scale, float64(time.Second)))
+		f.SetInt(int64(math.Round(float64(slot) / f.scale * float64(time.Second))))
 	default:
 		f.SetUint(uint64(slot))
 	}

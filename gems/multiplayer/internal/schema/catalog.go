@@ -10,7 +10,6 @@ import (
 
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/gems/multiplayer/internal/wire"
-	"github.com/facet-engine/facet/geom"
 	"github.com/facet-engine/facet/prefab"
 )
 
@@ -90,7 +89,7 @@ func (c *Catalog) Base(parts, authored []entity.Component, forOwner bool) (State
 	}
 	b, err := c.Bind(parts, forOwner)
 	s := b.NewState()
-	new(Sampler).Sample(s, &b, geom.Identity(), 0)
+	new(Sampler).SampleFields(s, &b, 0)
 	return s, err
 }
 

@@ -12,6 +12,7 @@ type History struct {
 	// Version is that of the latest state.
 	Version uint32
 
+	samePushes       uint32 // of a pose alone, in a row
 	width, blobWidth int
 	slots            []int64
 	blobs            []string
@@ -45,23 +46,46 @@ func (h *History) Span(version uint32) *Span { return &h.spans[version%wire.Hist
 // Push adds a copy of a state, unless it is the latest one, and reports whether it did.
 // The state before is known to have held until the frame still.
 func (h *History) Push(s State, frame, still uint32) bool {
-	last := h.Span(h.Version)
 	if s.Equal(h.Latest()) {
-		last.To = frame
+		h.Span(h.Version).To = frame
 		return false
 	}
-	last.To = max(last.To, still)
-	if h.Version++; len(h.spans) < wire.History {
-		h.slots, h.blobs, h.spans = append(h.slots, s.Slots...), append(h.blobs, s.Blobs...), append(h.spans, Span{frame, frame})
-		return true
+	h.push(s, frame, still)
+	h.samePushes = 0
+	return true
+}
+
+// PoseAt returns the pose of a version that is kept.
+func (h *History) PoseAt(version uint32) *Pose {
+	return (*Pose)(h.slots[int(version%wire.History)*h.width:])
+}
+
+// PushPose is [History.Push] for a state that differs from the latest by its pose alone.
+func (h *History) PushPose(p *Pose, frame, still uint32) {
+	// Once the fields have stood still for a whole turn of the ring, every place holds them.
+	if h.samePushes++; h.samePushes <= wire.History {
+		h.push(h.Latest(), frame, still)
+	} else {
+		h.advance(frame, still)
 	}
+	*h.PoseAt(h.Version) = *p
+}
+
+func (h *History) advance(frame, still uint32) {
+	last := h.Span(h.Version)
+	last.To = max(last.To, still)
+	h.Version++
+	*h.Span(h.Version) = Span{frame, frame}
+}
+
+func (h *History) push(s State, frame, still uint32) {
+	if len(h.spans) < wire.History {
+		h.slots, h.blobs, h.spans = append(h.slots, s.Slots...), append(h.blobs, s.Blobs...), append(h.spans, Span{})
+	}
+	h.advance(frame, still)
 	to := h.Latest()
 	copy(to.Slots, s.Slots)
-	if h.blobWidth > 0 {
-		copy(to.Blobs, s.Blobs)
-	}
-	*h.Span(h.Version) = Span{frame, frame}
-	return true
+	copy(to.Blobs, s.Blobs)
 }
 
 // Find returns the version that held in a frame, if it is kept and known to have.

@@ -19,37 +19,66 @@ const (
 	scaleSteps    = 1024
 )
 
-// quantise rounds to a whole number of steps. What is not a number becomes 0.
+// quantise rounds to a whole number of steps, within 2^51. What is not a number becomes 0.
 func quantise(v, scale float64) int64 {
-	const most = 1 << 53
-	if v *= scale; v > -most && v < most {
-		return int64(math.RoundToEven(v))
-	} else if math.IsNaN(v) {
-		return 0
+	// A float64 of this size has no fraction, so adding it leaves the integer in the low bits.
+	const most, magic = 1 << 51, 3 << 51
+	if v = float64(v * scale); !(math.Abs(v) < most) {
+		return clamp(v, most)
 	}
-	return int64(math.Copysign(most, v))
+	return int64(math.Float64bits(v+magic) - math.Float64bits(magic))
+}
+
+func clamp(v float64, most int64) int64 {
+	if v > 0 {
+		return most
+	} else if v < 0 {
+		return -most
+	}
+	return 0
 }
 
 // A Grid is the number of steps in a unit of position.
 type Grid float64
 
-func (g Grid) sample(slots []int64, pose geom.Transform) {
-	s, p, q := (*[poseSlots]int64)(slots), pose.Translation, pose.Rotation
-	s[0], s[1], s[2] = quantise(p.X, float64(g)), quantise(p.Y, float64(g)), quantise(p.Z, float64(g))
-	if s[3], s[4], s[5], s[scaleSlot] = 0, 0, 0, 0; q.W != 1 {
-		k := math.Copysign(rotationSteps, q.W) / (1 + math.Abs(q.W))
-		s[3], s[4], s[5] = quantise(q.X, k), quantise(q.Y, k), quantise(q.Z, k)
-	}
-	if pose.Scale != 1 {
-		s[scaleSlot] = quantise(pose.Scale-1, scaleSteps)
-	}
+// A Pose is the first slots of a [State].
+type Pose [poseSlots]int64
+
+// Pose returns those of a state.
+func (s State) Pose() *Pose { return (*Pose)(s.Slots) }
+
+// Round returns the slots of a pose, with no teleports.
+func (g Grid) Round(pose geom.Transform) (p Pose) {
+	p.SetPosition(pose.Translation, g)
+	p.SetRotationAndScale(pose.Rotation, pose.Scale)
+	return p
 }
 
-// IsAt reports whether a pose rounds to that of a state.
-func (g Grid) IsAt(s State, pose geom.Transform) bool {
-	var slots [poseSlots]int64
-	g.sample(slots[:], pose)
-	return [jumpSlot]int64(slots[:]) == [jumpSlot]int64(s.Slots)
+// SetPosition returns the most steps by which it has changed any axis.
+func (p *Pose) SetPosition(v geom.Vec3, g Grid) (steps int64) {
+	x, y, z := quantise(v.X, float64(g)), quantise(v.Y, float64(g)), quantise(v.Z, float64(g))
+	steps = max(x-p[0], p[0]-x, y-p[1], p[1]-y, z-p[2], p[2]-z)
+	p[0], p[1], p[2] = x, y, z
+	return steps
+}
+
+// SetRotationAndScale sets those.
+func (p *Pose) SetRotationAndScale(q geom.Quat, scale float64) {
+	k := math.Copysign(rotationSteps, q.W) / (1 + math.Abs(q.W))
+	p[3], p[4], p[5], p[scaleSlot] = quantise(q.X, k), quantise(q.Y, k), quantise(q.Z, k), quantise(scale-1, scaleSteps)
+}
+
+// Jump counts a teleport.
+func (p *Pose) Jump() { p[jumpSlot]++ }
+
+// Jumps returns the number of teleports.
+func (p *Pose) Jumps() int64 { return p[jumpSlot] }
+
+// KeepJumps goes on with another pose's count, and if jump is set adds one.
+func (p *Pose) KeepJumps(from *Pose, jump bool) {
+	if p[jumpSlot] = from[jumpSlot]; jump {
+		p.Jump()
+	}
 }
 
 func vector(slots []int64, scale float64) geom.Vec3 {
@@ -68,8 +97,7 @@ func rotation(slots []int64) geom.Quat {
 // pose returns the pose of a blend. A part of now that rounds to the same is kept,
 // so what has not moved stays exactly where its prefab put it.
 func (g Grid) pose(b Blend, now geom.Transform) geom.Transform {
-	var held [poseSlots]int64
-	g.sample(held[:], now)
+	held := g.Round(now)
 	from, to := b.From.Slots, b.To.Slots
 	differs := func(start, end int) bool {
 		for i := start; i < end; i++ {
@@ -94,17 +122,5 @@ func (g Grid) pose(b Blend, now geom.Transform) geom.Transform {
 }
 
 func lerp(from, to, fraction float64) float64 { return from + (to-from)*fraction }
-
-// Jumps returns the number of teleports in a state.
-func (s State) Jumps() int64 { return s.Slots[jumpSlot] }
-
-// SetJumps sets it.
-func (s State) SetJumps(n int64) { s.Slots[jumpSlot] = n }
-
-// Farther reports whether two states are more than a number of steps apart on any axis.
-func (s State) Farther(t State, steps int64) bool {
-	a, b := (*[3]int64)(s.Slots), (*[3]int64)(t.Slots)
-	return apart(a[0], b[0], steps) || apart(a[1], b[1], steps) || apart(a[2], b[2], steps)
-}
 
 func apart(a, b, steps int64) bool { return uint64(a-b+steps) > uint64(2*steps) }

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"encoding/binary"
 	"slices"
 
 	"github.com/facet-engine/facet/gems/multiplayer/internal/wire"
@@ -42,23 +43,24 @@ const (
 
 // AppendSlots appends the difference between two states' slots.
 func AppendSlots(b []byte, from, to []int64) []byte {
-	from = from[:len(to)]
-	lastMask, end := len(b), len(b)+1
+	from, b = from[:len(to)], slices.Grow(b, len(to)*(binary.MaxVarintLen64+1))
+	room, lastMask := b[:cap(b)], len(b)
+	at, end := lastMask, lastMask+1
 	for start := 0; start < len(to); start += groupSize {
-		at, mask := len(b), byte(0)
-		b = append(b, 0)
-		for i := start; i < min(start+groupSize, len(to)); i++ {
+		maskAt, mask, bit := at, byte(moreBit), byte(1)
+		at++
+		for i, stop := start, min(start+groupSize, len(to)); i < stop; i, bit = i+1, bit<<1 {
 			if by := to[i] - from[i]; by != 0 {
-				mask |= 1 << (uint(i-start) & 7)
-				b = wire.AppendInt(b, by)
+				mask |= bit
+				at += binary.PutUvarint(room[at:], uint64(by<<1^by>>63))
 			}
 		}
-		if b[at] = mask | moreBit; mask != 0 {
-			lastMask, end = at, len(b)
+		if room[maskAt] = mask; mask != moreBit {
+			lastMask, end = maskAt, at
 		}
 	}
-	b[lastMask] &^= moreBit
-	return b[:end]
+	room[lastMask] &^= moreBit
+	return room[:end]
 }
 
 // AppendBlobs appends the blobs that differ between two states.

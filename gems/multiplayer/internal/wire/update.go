@@ -79,6 +79,12 @@ func (e Entry) Append(b []byte, before Entry) []byte {
 	}
 }
 
+// Short returns the one byte that [Entry.Append] would append, if that is all.
+func (e Entry) Short(before Entry) (head byte, ok bool) {
+	gap := e.Index - before.Index
+	return byte(gap << gapShift), gap < 1<<(7-gapShift) && e.Age == before.Age && !e.FromZero && !e.Blobs
+}
+
 // ReadEntry reads the entry that follows another, or the zero one.
 func ReadEntry(r *Reader, before Entry) Entry {
 	head := r.Uint32()
