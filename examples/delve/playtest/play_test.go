@@ -13,16 +13,18 @@ import (
 	"time"
 
 	"github.com/facet-engine/facet/entity"
+	bots "github.com/facet-engine/facet/examples/delve/Gems/Bots"
 	combat "github.com/facet-engine/facet/examples/delve/Gems/Combat"
 	dungeon "github.com/facet-engine/facet/examples/delve/Gems/Dungeon"
 	hero "github.com/facet-engine/facet/examples/delve/Gems/Hero"
 	loot "github.com/facet-engine/facet/examples/delve/Gems/Loot"
 	monsters "github.com/facet-engine/facet/examples/delve/Gems/Monsters"
 	screens "github.com/facet-engine/facet/examples/delve/Gems/Screens"
+	"github.com/facet-engine/facet/gem"
 	"github.com/facet-engine/facet/gems/collision"
 	"github.com/facet-engine/facet/gems/input"
 	"github.com/facet-engine/facet/gems/level"
-	"github.com/facet-engine/facet/gems/tag"
+	"github.com/facet-engine/facet/gems/multiplayer"
 	"github.com/facet-engine/facet/gems/window"
 	"github.com/facet-engine/facet/gemtest"
 	"github.com/facet-engine/facet/geom"
@@ -39,10 +41,14 @@ const (
 	seed      = 1
 )
 
+var modules = []gem.Declaration{
+	input.Gem, level.Gem, collision.Gem, window.Gem, multiplayer.Gem,
+	combat.Gem, hero.Gem, monsters.Gem, loot.Gem, dungeon.Gem, screens.Gem, bots.Gem,
+}
+
 func start(t *testing.T, o gemtest.Options) *gemtest.World {
 	o.Assets, o.Level = os.DirFS(".."), cmp.Or(o.Level, "Title")
-	return o.New(t, input.Gem, level.Gem, collision.Gem, window.Gem,
-		combat.Gem, hero.Gem, monsters.Gem, loot.Gem, dungeon.Gem, screens.Gem)
+	return o.New(t, modules...)
 }
 
 // play runs a script or a recording, and returns the hero at its end, if there is one.
@@ -53,8 +59,8 @@ func play(t *testing.T, w *gemtest.World, script string) entity.Entity {
 		t.Fatal(err)
 	}
 	w.Step(frames)
-	player, _ := tag.First(w.World(), hero.Tag)
-	return player
+	player, _ := multiplayer.LocalPlayer(w.World())
+	return player.Avatar
 }
 
 func in(w *gemtest.World, name string) bool { return level.IsLoaded(w.World(), name) }
@@ -69,8 +75,8 @@ func TestBotRecordsAWin(t *testing.T) {
 		if tick.Now(w.World()).Elapsed > 15*time.Minute {
 			t.Fatalf("the bot is stuck at %.1f in %s", transform.Position(player), level.Current(w.World()))
 		}
-		think(player)
-		w.Step(reactionFrames)
+		bots.Think(player)
+		w.Step(bots.ReactionFrames)
 	}
 	t.Logf("won after %v with %+v and %d falls",
 		tick.Now(w.World()).Elapsed.Round(time.Second), *hero.PurseType.Get(player), hero.RespawnType.Get(player).Falls)
@@ -133,8 +139,8 @@ func TestDoorTakesAKey(t *testing.T) {
 	if play(t, w, "40 Move=1,0"); !door.Alive() || transform.Position(player).X > transform.Position(door).X {
 		t.Fatal("the hero passed with no key")
 	}
-	hero.PurseType.Get(player).Keys = 1
-	if play(t, w, "10 Move=-1,0\n20 Move=1,0"); door.Alive() || hero.PurseType.Get(player).Keys != 0 {
+	hero.PartyOf(w.World()).Keys = 1
+	if play(t, w, "10 Move=-1,0\n20 Move=1,0"); door.Alive() || hero.PartyOf(w.World()).Keys != 0 {
 		t.Error("the door did not take the key and open")
 	}
 }
@@ -148,5 +154,17 @@ func TestFallenHeroWakesAtTheEntrance(t *testing.T) {
 	health.Hurt(health.Max, geom.Vec3{})
 	if at := transform.Position(player); at != entrance || health.Current != health.Max || purse.Gold != 5 {
 		t.Errorf("the hero is at %v with %d hearts and %d gold, want %v, %d and 5", at, health.Current, purse.Gold, entrance, health.Max)
+	}
+}
+
+func TestTheMenuPausesAGameForOne(t *testing.T) {
+	w := start(t, gemtest.Options{Level: "Cellar"})
+	play(t, w, "1 Pause")
+	before := tick.Now(w.World()).Elapsed
+	if play(t, w, "30"); tick.Now(w.World()).Elapsed != before {
+		t.Error("time passes in the menu")
+	}
+	if play(t, w, "1 Confirm\n1"); tick.Now(w.World()).Elapsed == before {
+		t.Error("Resume does not")
 	}
 }

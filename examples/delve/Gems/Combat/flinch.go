@@ -1,14 +1,12 @@
 package combat
 
 import (
-	"errors"
-
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/gems/collision"
+	"github.com/facet-engine/facet/gems/input"
 	"github.com/facet-engine/facet/gems/window"
 	"github.com/facet-engine/facet/geom"
 	"github.com/facet-engine/facet/property"
-	"github.com/facet-engine/facet/tick"
 	"github.com/facet-engine/facet/transform"
 )
 
@@ -19,8 +17,8 @@ type Flinch struct {
 	Knockback float64 `doc:"How far a hit throws it" min:"0"`
 	Sound     property.Asset
 
-	Away geom.Vec3 `facet:"state"`
-	Left float64   `facet:"state"` // seconds
+	Away geom.Vec3 `facet:"state" net:"owner,predict"`
+	Left float64   `facet:"state" net:"owner,predict"` // seconds
 
 	ctx entity.Context
 }
@@ -35,7 +33,7 @@ var FlinchType = entity.Define(Flinch{Knockback: 1.2}, entity.Descriptor{
 // Activate waits for hits.
 func (f *Flinch) Activate(ctx entity.Context) error {
 	f.ctx = ctx
-	return errors.Join(HurtBus.Connect(ctx, f.hurt), tick.Bus.Connect(ctx, f))
+	return HurtBus.Connect(ctx, f.hurt)
 }
 
 func (f *Flinch) hurt(from geom.Vec3) {
@@ -43,15 +41,16 @@ func (f *Flinch) hurt(from geom.Vec3) {
 	window.Play(f.ctx, f.Sound, 1)
 }
 
-// OnTick implements [tick.Handler].
-func (f *Flinch) OnTick(t tick.Time) {
+// ProcessInput throws the entity. It reads no input, but a hero's client must predict
+// all that moves the hero, or be corrected in every frame of the throw.
+func (f *Flinch) ProcessInput(_ input.Frame, dt float64) {
 	if f.Left <= 0 {
 		return
 	}
-	collision.Move(f.ctx.Entity(), f.Away.Scale(f.Knockback*t.Delta/flinchTime))
+	collision.Move(f.ctx.Entity(), f.Away.Scale(f.Knockback*dt/flinchTime))
 	sprite := window.SpriteType.Get(f.ctx.Entity())
 	sprite.Tint = geom.RGB(1, 0.25, 0.25)
-	if f.Left -= t.Delta; f.Left <= 0 {
+	if f.Left -= dt; f.Left <= 0 {
 		sprite.Tint = geom.RGB(1, 1, 1)
 	}
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/facet-engine/facet/transform"
 )
 
-// A Hazard hurts what it touches: a blade, an arrow, spikes, or a monster's own body.
+// A Hazard hurts what it touches: an arrow, spikes, or a monster's own body.
 type Hazard struct {
 	Damage int             `doc:"With 0 it is harmless" min:"0"`
 	Radius float64         `min:"0"`

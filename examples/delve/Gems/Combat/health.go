@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/facet-engine/facet/entity"
+	"github.com/facet-engine/facet/gems/multiplayer"
 	"github.com/facet-engine/facet/geom"
 	"github.com/facet-engine/facet/prefab"
 	"github.com/facet-engine/facet/tick"
@@ -21,10 +22,11 @@ var (
 
 // Health is how many hits an entity can take.
 type Health struct {
-	Max   int           `min:"1"`
-	Grace time.Duration `doc:"Seconds after a hit in which it takes no other" min:"0"`
+	Max       int           `net:"all" min:"1"`
+	PerPlayer int           `doc:"Added to Max for each player but the first" min:"0"`
+	Grace     time.Duration `doc:"Seconds after a hit in which no hazard hurts it" min:"0"`
 
-	Current   int           `facet:"state"`
+	Current   int           `facet:"state" net:"all"`
 	SafeUntil time.Duration `facet:"state"`
 
 	self entity.Entity
@@ -39,6 +41,7 @@ var HealthType = entity.Define(Health{Max: 1, Grace: 250 * time.Millisecond}, en
 
 // Init starts at full health.
 func (h *Health) Init(ctx entity.Context) error {
+	h.Max += h.PerPlayer * max(len(multiplayer.Players(ctx.World()))-1, 0)
 	h.self, h.Current = ctx.Entity(), h.Max
 	return nil
 }
@@ -54,18 +57,24 @@ func (h *Health) Protect(d time.Duration) {
 	h.SafeUntil = max(h.SafeUntil, tick.Now(h.self.World()).Elapsed+d)
 }
 
-// Hurt takes points away, unless the entity is protected.
+// Hurt is [Health.Wound], unless the entity is protected.
 func (h *Health) Hurt(points int, from geom.Vec3) {
-	w := h.self.World()
-	if tick.Now(w).Elapsed < h.SafeUntil {
-		return
+	if tick.Now(h.self.World()).Elapsed >= h.SafeUntil {
+		h.Wound(points, from)
 	}
-	h.Current = max(h.Current-points, 0)
-	h.Protect(h.Grace)
+}
+
+// Wound takes points away. A client only tells of the hit, so that it is heard at once.
+func (h *Health) Wound(points int, from geom.Vec3) {
+	w := h.self.World()
 	for hurt := range HurtBus.At(w, h.self.ID()) {
 		hurt(from)
 	}
-	if h.Current == 0 {
+	if multiplayer.IsClient(w) {
+		return
+	}
+	h.Protect(h.Grace)
+	if h.Current = max(h.Current-points, 0); h.Current == 0 {
 		die(h.self)
 	}
 }

@@ -1,19 +1,28 @@
-// Package hero is the player's character. All that belongs to a player is on that
-// entity, the input too, so a world can hold several.
+// Package hero is the players' characters. All that belongs to one player is on that
+// entity, and what they share is in the [Party].
 package hero
 
 import (
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/gem"
+	"github.com/facet-engine/facet/gems/input"
 )
 
-// Tag is on every hero, for cameras and monsters to find.
+// Tag is on every hero, for monsters and stairs to find.
 const Tag = "Hero"
+
+// The actions that work a hero. Their keys are in input.json.
+var (
+	Move   = input.NewAction("Move")
+	Attack = input.NewAction("Attack")
+	Dash   = input.NewAction("Dash")
+)
 
 // Gem declares the module.
 var Gem = gem.Declare("Hero", func() *gem.Module {
 	return &gem.Module{
-		Components: []entity.Type{ControlsType, LocalPlayerType, LegsType, SwordType, PurseType, RespawnType},
-		Buses:      []entity.AnyBus{SwingBus},
+		Components:       []entity.Type{LegsType, SwordType, CoatType, PurseType, RespawnType},
+		SystemComponents: []entity.Type{PartyType},
+		Buses:            []entity.AnyBus{SwingBus},
 	}
 })

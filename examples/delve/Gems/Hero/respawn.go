@@ -5,6 +5,7 @@ import (
 
 	"github.com/facet-engine/facet/entity"
 	combat "github.com/facet-engine/facet/examples/delve/Gems/Combat"
+	"github.com/facet-engine/facet/gems/multiplayer"
 	"github.com/facet-engine/facet/gems/tag"
 	"github.com/facet-engine/facet/gems/window"
 	"github.com/facet-engine/facet/property"
@@ -18,8 +19,8 @@ type Respawn struct {
 	At    string `doc:"The tag of the entity to wake at"`
 	Sound property.Asset
 
-	Falls  int           `facet:"state"`
-	FellAt time.Duration `facet:"state"`
+	Falls  int           `facet:"state" net:"all"`
+	FellAt time.Duration `facet:"state" net:"owner"`
 }
 
 // RespawnType is the component type of [Respawn].
@@ -41,6 +42,7 @@ func (r *Respawn) Activate(ctx entity.Context) error {
 			for body := range transform.Bus.At(w, ctx.ID()) {
 				body.SetPosition(transform.Position(entrance))
 			}
+			multiplayer.Teleport(ctx.Entity())
 		}
 	})
 }

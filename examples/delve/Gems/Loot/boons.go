@@ -7,6 +7,7 @@ import (
 	combat "github.com/facet-engine/facet/examples/delve/Gems/Combat"
 	hero "github.com/facet-engine/facet/examples/delve/Gems/Hero"
 	"github.com/facet-engine/facet/gems/collision"
+	"github.com/facet-engine/facet/gems/input"
 	"github.com/facet-engine/facet/gems/window"
 	"github.com/facet-engine/facet/geom"
 	"github.com/facet-engine/facet/tick"
@@ -15,7 +16,7 @@ import (
 // A Boon is the part that [Haste], [Ward] and [Flame] share. Each is a component
 // that a pickup adds to a hero, and that removes itself when its time is up.
 type Boon struct {
-	Until time.Duration `facet:"state"`
+	Until time.Duration `facet:"state" net:"all"`
 }
 
 // Left returns the time that it still lasts.
@@ -30,22 +31,30 @@ func (b *Boon) expire(ctx entity.Context, remove func(entity.Entity) error) {
 }
 
 // Haste makes a hero faster.
-type Haste struct{ Boon }
+type Haste struct {
+	Boon
+
+	self entity.Entity
+}
 
 // HasteType is the component type of [Haste].
 var HasteType = entity.Define(Haste{}, entity.Descriptor{
 	UUID: "{56FCCF4C-E6E3-4651-ADE4-8E82DAB8EBE1}", Category: "Loot",
 	Description: "Runs faster, for a while",
-	Requires:    []entity.Service{hero.ControlsService},
+	Requires:    []entity.Service{hero.LegsService},
 })
 
-// Activate adds to each of the hero's steps.
+// Activate starts its time.
 func (h *Haste) Activate(ctx entity.Context) error {
-	const extraSpeed = 2.5
+	h.self = ctx.Entity()
 	h.expire(ctx, HasteType.Remove)
-	return tick.Bus.WithOrder(tick.OrderGame).Connect(ctx, tick.Func(func(t tick.Time) {
-		collision.Move(ctx.Entity(), hero.ControlsType.Get(ctx.Entity()).Move.Scale(extraSpeed*t.Delta))
-	}))
+	return nil
+}
+
+// ProcessInput adds to each of the hero's steps.
+func (h *Haste) ProcessInput(in input.Frame, dt float64) {
+	const extraSpeed = 2.5
+	collision.Move(h.self, in.Vector(hero.Move).Scale(extraSpeed*dt))
 }
 
 // Ward keeps a hero from all harm.

@@ -58,7 +58,7 @@ func (p *Pickup) give(e entity.Entity) error {
 	case "Gold":
 		purse.Gold += p.Amount
 	case "Key":
-		purse.Keys += p.Amount
+		hero.PartyOf(e.World()).Keys += p.Amount
 	case "Heart":
 		health.Heal(p.Amount)
 	case "Vigour":

@@ -8,6 +8,7 @@ import (
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/gems/input"
 	"github.com/facet-engine/facet/gems/level"
+	"github.com/facet-engine/facet/gems/multiplayer"
 	"github.com/facet-engine/facet/gems/window"
 	"github.com/facet-engine/facet/geom"
 	"github.com/facet-engine/facet/prefab"
@@ -24,17 +25,19 @@ var (
 	Pause   = input.NewAction("Pause")
 )
 
-// A Menu is a list of things to do, at its entity's place on the screen.
+// A Menu is a list of things to do, at its entity's place on the screen. None of it is
+// sent, so each player has their own.
 type Menu struct {
 	Items  []Item
-	Pauses bool   `doc:"Stay hidden until Pause is pressed, and stop the game while open"`
+	Pauses bool   `doc:"Stay hidden until Pause is pressed. While open it stops the hero, and a game for one."`
 	Slot   string `doc:"The slot to save in and continue from"`
 	Sound  property.Asset
 
-	Chosen int `facet:"state"`
+	Opened bool `facet:"state"`
+	Chosen int  `facet:"state"`
 
 	ctx    entity.Context
-	shown  []Item // without Continue, if there is no save
+	shown  []Item // those that this machine can do
 	after  string // the level to load once a save has been written
 	notice string
 }
@@ -42,7 +45,7 @@ type Menu struct {
 // An Item is a line of a [Menu].
 type Item struct {
 	Label string
-	Does  string     `enum:"Load,Continue,Resume,Save"`
+	Does  string     `enum:"Load,Continue,Resume,Save,Join,Leave"`
 	Level prefab.Ref `doc:"The level to load, or to go to after saving"`
 }
 
@@ -56,21 +59,43 @@ var MenuType = entity.Define(Menu{Slot: "delve"}, entity.Descriptor{
 // Activate connects to [tick.AlwaysBus], which goes on in a pause.
 func (m *Menu) Activate(ctx entity.Context) error {
 	m.ctx = ctx
-	m.shown = slices.DeleteFunc(slices.Clone(m.Items), func(item Item) bool {
-		return item.Does == "Continue" && !level.HasSave(ctx.World(), m.Slot)
-	})
+	m.shown = slices.DeleteFunc(slices.Clone(m.Items), func(item Item) bool { return !m.offers(item) })
+	ctx.OnEnd(func() { multiplayer.SetIdle(ctx.World(), false) })
 	return errors.Join(tick.AlwaysBus.Connect(ctx, m), level.Bus.Connect(ctx, m.done), window.DrawBus.Connect(ctx, m.draw))
 }
 
-func (m *Menu) isOpen() bool { return len(m.shown) > 0 && (!m.Pauses || level.Paused(m.ctx.World())) }
+func (m *Menu) offers(item Item) bool {
+	w := m.ctx.World()
+	switch guest := multiplayer.IsClient(w); item.Does {
+	case "Resume":
+		return true
+	case "Leave":
+		return guest
+	case "Join":
+		return !guest && serverOf(w).Join != ""
+	case "Continue":
+		return !guest && level.HasSave(w, m.Slot)
+	default:
+		return !guest
+	}
+}
+
+func (m *Menu) isOpen() bool { return len(m.shown) > 0 && (m.Opened || !m.Pauses) }
 
 // OnTick implements [tick.Handler].
 func (m *Menu) OnTick(tick.Time) {
+	w, wasOpened := m.ctx.World(), m.Opened
+	if m.readKeys(); m.Pauses && (m.Opened || wasOpened) {
+		multiplayer.SetIdle(w, m.Opened)
+		tick.SetPaused(w, m.Opened && !multiplayer.IsClient(w) && len(multiplayer.Players(w)) == 1)
+	}
+}
+
+func (m *Menu) readKeys() {
 	w, count := m.ctx.World(), len(m.shown)
 	switch {
 	case m.Pauses && Pause.Pressed(w):
-		level.TogglePause(w)
-		m.Chosen, m.notice = 0, ""
+		m.Opened, m.Chosen, m.notice = !m.Opened, 0, ""
 	case !m.isOpen():
 		return
 	case Up.Pressed(w):
@@ -92,11 +117,17 @@ func (m *Menu) choose(item Item) {
 	case "Continue":
 		level.Continue(w, m.Slot)
 	case "Resume":
-		level.Resume(w)
+		m.Opened = false
 	case "Save":
-		level.Resume(w) // or the save would continue in this menu
+		m.Opened, m.after = false, string(item.Level)
 		level.Save(w, m.Slot)
-		m.after = string(item.Level)
+	case "Join":
+		s := serverOf(w)
+		if err := multiplayer.Join(w, s.Join, s.JoinOptions); err != nil {
+			m.notice = err.Error()
+		}
+	case "Leave":
+		multiplayer.Leave(w)
 	}
 }
 
@@ -104,8 +135,7 @@ func (m *Menu) choose(item Item) {
 func (m *Menu) done(e level.Event) {
 	switch {
 	case e.Err != nil:
-		m.notice = fmt.Sprintf("%s failed: %v", e.Kind, e.Err)
-		level.Pause(m.ctx.World())
+		m.Opened, m.notice = true, fmt.Sprintf("%s failed: %v", e.Kind, e.Err)
 	case e.Kind == level.Saved && m.after != "":
 		level.Load(m.ctx.World(), m.after)
 	}
@@ -117,10 +147,14 @@ func (m *Menu) draw(c *window.Canvas) {
 		return
 	}
 	c.OnScreen, c.Layer = true, 10
-	at := c.Position(m.ctx.Entity())
+	w, at := m.ctx.World(), c.Position(m.ctx.Entity())
 	if m.Pauses {
-		c.Rect(geom.Vec2{}, window.ScreenSize(m.ctx.World()), shade)
-		c.Text(at.Add(geom.V2(0, -80)), window.Text{Text: "Paused", Size: 48, Color: white, Align: window.Center})
+		heading := "The game goes on"
+		if level.Paused(w) {
+			heading = "Paused"
+		}
+		c.Rect(geom.Vec2{}, window.ScreenSize(w), shade)
+		c.Text(at.Add(geom.V2(0, -80)), window.Text{Text: heading, Size: 48, Color: white, Align: window.Center})
 	}
 	for i, item := range m.shown {
 		line := window.Text{Text: item.Label, Size: 28, Color: white, Align: window.Center}

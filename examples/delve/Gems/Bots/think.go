@@ -1,4 +1,4 @@
-package playtest
+package bots
 
 import (
 	"image"
@@ -18,12 +18,9 @@ import (
 	"github.com/facet-engine/facet/transform"
 )
 
-// reactionFrames is how long the bot holds its keys before it thinks again.
-const reactionFrames = 4
-
-// think sets the actions as a player with a keyboard might: it strikes at what is
+// Think sets the actions as a player with a keyboard might: it strikes at what is
 // near, and otherwise walks to the nearest thing that is worth having. It never dodges.
-func think(player entity.Entity) {
+func Think(player entity.Entity) {
 	w, here := player.World(), transform.Position(player)
 	hero.Attack.Release(w)
 	for hit := range collision.Overlap(w, collision.Sphere(1.3), geom.At(here), collision.Filter{Layers: collision.Layers(combat.Monsters)}) {
@@ -47,7 +44,10 @@ func steer(w *entity.World, way geom.Vec3) {
 // nextStep returns the next place on the way to the nearest goal. The stairs come last.
 func nextStep(player entity.Entity) geom.Vec3 {
 	w := player.World()
-	ground, _ := tag.First(w, "Map")
+	ground, ok := tag.First(w, "Map")
+	if !ok { // it has not arrived yet
+		return transform.Position(player)
+	}
 	tiles := window.TilesType.Get(ground)
 	goals, stairs, shut := map[image.Point]geom.Vec3{}, map[image.Point]geom.Vec3{}, map[image.Point]bool{}
 	for e := range w.Entities() {
@@ -55,7 +55,7 @@ func nextStep(player entity.Entity) geom.Vec3 {
 		switch pickup := loot.PickupType.Get(e); {
 		case e.Has(dungeon.StairsType):
 			stairs[tiles.Cell(at)] = at
-		case e.Has(dungeon.DoorType) && hero.PurseType.Get(player).Keys == 0:
+		case e.Has(dungeon.DoorType) && hero.PartyOf(w).Keys == 0:
 			shut[tiles.Cell(at)] = true
 		case e.Has(dungeon.DoorType), e.Has(monsters.HunterType), pickup != nil && pickup.Suits(player):
 			goals[tiles.Cell(at)] = at
