@@ -165,7 +165,8 @@ func timed(f func()) time.Duration {
 	return time.Since(start)
 }
 
-// BenchmarkUpdate takes turns between an update of 1,000 moving entities and the JSON of the same state.
+// BenchmarkUpdate takes turns between an update of 1,000 moving entities, the JSON of the same
+// state, and only finding what has changed by comparing checkpoints.
 func BenchmarkUpdate(b *testing.B) {
 	type state struct {
 		ID   entity.ID
@@ -174,12 +175,24 @@ func BenchmarkUpdate(b *testing.B) {
 	}
 	f := newFleet(b, 1000, 1, 0, noBudget)
 	states := make([]state, len(f.ships))
-	var facet, text []time.Duration
+	var facet, text, checkpoints []time.Duration
+	var before, after entity.Checkpoint
 	const turn = 10
 	for b.Loop() {
 		for range turn {
 			f.fly(0)
 			facet = append(facet, timed(f.update))
+		}
+		for range turn {
+			f.fly(0)
+			before, after = after, before
+			checkpoints = append(checkpoints, timed(func() {
+				noError(b, f.ships[0].World().Checkpoint(&after))
+				for d := range entity.Differences(&before, &after) {
+					_ = d.Fields()
+				}
+			}))
+			f.update()
 		}
 		for range turn {
 			text = append(text, timed(func() {
@@ -194,6 +207,7 @@ func BenchmarkUpdate(b *testing.B) {
 	}
 	b.ReportMetric(median(facet), "ns/op")
 	b.ReportMetric(median(text)/median(facet), "times-faster-than-json")
+	b.ReportMetric(median(checkpoints)/median(facet), "times-faster-than-comparing-checkpoints")
 }
 
 func median(times []time.Duration) float64 {

@@ -89,7 +89,7 @@ func Connect(w *entity.World, dial func() link.Conn, o JoinOptions) {
 }
 
 func (c *client) begin() {
-	c.node.client = c
+	c.client = c
 	tick.SetFollowing(c.world, true)
 }
 
@@ -112,7 +112,7 @@ func (c *client) runFrame() {
 		}
 		c.watchLink()
 	}
-	if c.node.client == c && c.mirror != nil {
+	if c.client == c && c.mirror != nil {
 		c.play()
 	}
 }
@@ -210,7 +210,7 @@ func (c *client) leave(cause error) {
 	}
 	c.hangUp()
 	c.stopPlayback()
-	if c.node.client = nil; c.id != 0 {
+	if c.client = nil; c.id != 0 {
 		c.roster.Load(&savedRoster{})
 		tick.SetPaused(c.world, false)
 	}

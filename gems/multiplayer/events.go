@@ -13,7 +13,8 @@ import (
 )
 
 // An event is a bus that a server repeats on its clients, as it does sound effects: an
-// offered world bus of func(T), where the struct T has net tags. So a Gem needs no import for it.
+// offered world bus of func(T), where the struct T has fields tagged net:"event". So a Gem
+// needs no import for it.
 type event struct {
 	*procedure
 	bus     entity.DynamicBus
@@ -28,7 +29,7 @@ func eventsOf(registry *entity.Registry) (events []event) {
 		}
 		e, marked := event{bus: bus}, false
 		for f := range h.In(0).Fields() {
-			if tag := f.Tag.Get("net"); tag != "" && tag != "-" && f.IsExported() {
+			if f.Tag.Get("net") == "event" && f.IsExported() {
 				if marked = true; e.subject == nil && (f.Type == reflect.TypeFor[entity.Entity]() || f.Type == reflect.TypeFor[entity.ID]()) {
 					e.subject = f.Index
 				}

@@ -105,8 +105,8 @@ func (n *node) runInput(t tick.Time) {
 		local = input.Current(n.world)
 	}
 	n.controls.run(0, local, t.Delta)
-	for i := 0; i < len(n.roster.Players); i++ { // the input may remove one
-		switch id := n.roster.Players[i].ID; {
+	for _, id := range n.roster.all {
+		switch {
 		case id == localPlayer:
 			n.controls.run(id, local, t.Delta)
 		case n.sessionOf(id) != nil:

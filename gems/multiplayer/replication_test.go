@@ -98,12 +98,12 @@ func (m meddler) meddle() {
 }
 
 func (m meddler) fill(c *Cargo) {
-	switch r := m.random; {
+	switch r, way := m.random, m.random.IntN(4); {
 	case c == nil:
-	case r.IntN(2) == 0:
+	case way < 2:
 		c.Count, c.Mask, c.Open, c.Weight, c.Age = int8(r.Int()), r.Uint64(), !c.Open, r.Float32(), time.Duration(r.Int64N(1e12))
 		c.Tint.G, c.Inner.Shown, c.Friend = r.NormFloat64(), -r.Int(), m.pick().ID()
-	case r.IntN(2) == 0:
+	case way == 2:
 		c.Route, c.Grudges = append(c.Route, Stop{m.pick().ID(), [2]float64{1, r.Float64()}}), map[entity.ID]int{m.pick().ID(): r.Int()}
 	default:
 		c.Label, c.Prices = strings.Repeat("é", r.IntN(900)), map[string]int{"a": r.Int(), "b": 2} // some too long for a packet

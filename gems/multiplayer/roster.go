@@ -91,6 +91,17 @@ func (r *roster) find(id PlayerID) *seat {
 	return nil
 }
 
+// all yields each player's place and id. The loop may add and remove players.
+func (r *roster) all(yield func(int, PlayerID) bool) {
+	for i := 0; i < len(r.Players); {
+		id := r.Players[i].ID
+		if !yield(i, id) {
+			return
+		}
+		i, _ = slices.BinarySearchFunc(r.Players, id+1, compareSeat)
+	}
+}
+
 func compareSeat(s seat, id PlayerID) int { return cmp.Compare(s.ID, id) }
 
 func (r *roster) add(s seat) {

@@ -211,5 +211,5 @@ func (s *server) close(reason string) {
 		}
 	}
 	s.end()
-	s.node.server = nil
+	s.server = nil
 }

@@ -49,8 +49,7 @@ func (n *node) tendPlayers() {
 		r.add(seat{ID: localPlayer})
 		n.announce(Player{ID: localPlayer}, PlayerJoined)
 	}
-	for i := 0; i < len(r.Players); i++ { // a handler may remove one
-		id := r.Players[i].ID
+	for i, id := range r.all {
 		if id != localPlayer && n.sessionOf(id) == nil {
 			if r.awaySince[id] == 0 {
 				r.awaySince[id] = n.frame

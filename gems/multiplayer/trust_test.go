@@ -15,6 +15,7 @@ import (
 	"github.com/facet-engine/facet/gems/multiplayer/link"
 	"github.com/facet-engine/facet/gemtest/nettest"
 	"github.com/facet-engine/facet/geom"
+	"github.com/facet-engine/facet/prefab"
 	"github.com/facet-engine/facet/transform"
 )
 
@@ -22,6 +23,7 @@ import (
 type tap struct {
 	link.Conn
 	sent, received [][]byte
+	forged         []byte // is received next
 }
 
 func (c *tap) Send(message []byte) {
@@ -30,6 +32,10 @@ func (c *tap) Send(message []byte) {
 }
 
 func (c *tap) Receive() []byte {
+	if message := c.forged; message != nil {
+		c.forged = nil
+		return message
+	}
 	message := c.Conn.Receive()
 	if message != nil {
 		c.received = append(c.received, message)
@@ -296,6 +302,32 @@ func FuzzServer(f *testing.F) {
 		m.Step(20)
 		if differences, _ := m.Differences(m.Clients[0]); m.Clients[0].Err != nil {
 			t.Errorf("the other client has the error %v, and differs by %q", m.Clients[0].Err, differences)
+		}
+	})
+}
+
+// FuzzClient sends what it likes as the server of a client that is playing.
+func FuzzClient(f *testing.F) {
+	m := newRange(f, 1, 1, link.Conditions{}, nil)
+	_, line := joinTapped(m)
+	m.Server.SpawnPrefab("Drone.prefab", prefab.Set(droneType, func(d *Drone) { d.Velocity.Y = 1 }))
+	m.Server.Spawn("Made", cargoType.With(Cargo{Route: []Stop{{}}}))
+	fireAction.Tap(m.Clients[0].World())
+	m.Step(10)
+	for _, message := range line.received {
+		if wire.Kind(message[0]) != wire.KindUpdate || len(message) > 12 {
+			f.Add(message)
+		}
+	}
+	f.Fuzz(func(t *testing.T, message []byte) {
+		m := newRange(t, 1, 0, link.Conditions{}, nil)
+		c, line := joinTapped(m)
+		if len(message) > 0 {
+			line.forged = message
+		}
+		// It may leave with an error, and must neither panic nor hang.
+		if m.Step(30); c.Err == nil && !multiplayer.IsClient(c.World()) {
+			t.Error("the client is offline for no reason")
 		}
 	})
 }

@@ -23,10 +23,10 @@ type Sound struct {
 
 // An Effect is a sound that is played once, to its end.
 type Effect struct {
-	File   property.Asset `net:"all"`
-	Volume float64        `net:"all" step:"0.01"`
+	File   property.Asset `net:"event"`
+	Volume float64        `net:"event"`
 	// By is the entity that played it.
-	By entity.Entity `net:"all"`
+	By entity.Entity `net:"event"`
 }
 
 // EffectBus tells of each effect. The window listens, and so can a test.

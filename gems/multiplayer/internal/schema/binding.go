@@ -3,6 +3,7 @@ package schema
 import (
 	"math"
 	"reflect"
+	"slices"
 	"time"
 
 	"github.com/facet-engine/facet/entity"
@@ -123,10 +124,8 @@ func (s *Sampler) Write(e entity.Entity, b *Binding, to Blend, c Choice) (err er
 }
 
 func appendNew(list []int, n int) []int {
-	for _, other := range list {
-		if other == n {
-			return list
-		}
+	if slices.Contains(list, n) {
+		return list
 	}
 	return append(list, n)
 }
