@@ -8,6 +8,7 @@ package directory
 import (
 	"cmp"
 	"errors"
+	"sync"
 	"time"
 
 	"github.com/facet-engine/facet/app"
@@ -35,8 +36,8 @@ var errNoAddress = errors.New("the Directory Gem cannot tell players where this 
 type directory struct {
 	world   *entity.World
 	others  table
-	due     time.Time // of the next announcement
-	servers meter.Gauge
+	due     time.Time          // of the next announcement
+	servers func() meter.Gauge // made in a frame, since Metrics may be loaded later
 }
 
 func initialize(env *gem.Environment) error {
@@ -44,6 +45,9 @@ func initialize(env *gem.Environment) error {
 		return nil
 	}
 	d := &directory{world: env.Context.World(), others: table{}}
+	d.servers = sync.OnceValue(func() meter.Gauge {
+		return meter.NewGauge(d.world, meter.Series{Name: "facet_directory_other_servers", Help: "Other servers that are in the directory."})
+	})
 	return cmp.Or(entryBus.Connect(env.Context, d.hear), multiplayer.PlaceBus.Connect(env.Context, d.place), app.FrameBus.Connect(env.Context, d.onFrame))
 }
 
@@ -57,12 +61,9 @@ func (d *directory) onFrame(f app.Frame) {
 	if f.Start.Before(d.due) {
 		return
 	}
-	if d.due.IsZero() {
-		d.servers = meter.NewGauge(d.world, meter.Series{Name: "facet_directory_other_servers", Help: "Other servers that are in the directory."})
-	}
 	d.due = f.Start.Add(announceEvery)
 	d.others.forget(f.Start.Add(-forgetAfter), func(address string) { d.world.Logger().Warn("a server has left the directory", "address", address) })
-	d.servers.Set(float64(len(d.others)))
+	d.servers().Set(float64(len(d.others)))
 	switch e, ok := d.own(); {
 	case !ok:
 	case e.Address == "":

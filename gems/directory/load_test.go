@@ -1,16 +1,9 @@
 package directory_test
 
 import (
-	"bufio"
-	"cmp"
-	"encoding/json"
 	"flag"
 	"fmt"
 	"math"
-	"net"
-	"net/http"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -20,116 +13,14 @@ import (
 	"github.com/facet-engine/facet/gem"
 	"github.com/facet-engine/facet/gems/directory"
 	"github.com/facet-engine/facet/gems/internal/netgame"
-	"github.com/facet-engine/facet/gems/metrics"
 	"github.com/facet-engine/facet/gems/relay"
-	"github.com/facet-engine/facet/internal/host/launcher"
-	"github.com/facet-engine/facet/internal/host/plan"
-	"github.com/facet-engine/facet/internal/host/shutdown"
 )
 
 var (
 	loadBots = flag.Int("load.bots", 0, "run the load test with this many bots, in matches of four")
+	loadRate = flag.Int("load.rate", 30, "its frames in a second")
 	loadTime = flag.Duration("load.time", 20*time.Second, "how long each of its two measurements takes")
 )
-
-// TestMain is a launcher of the game if it is given a data folder.
-func TestMain(m *testing.M) {
-	if os.Getenv(plan.DataVariable) == "" {
-		os.Exit(m.Run())
-	}
-	program := launcher.Program{Modules: map[string]gem.Declaration{}}
-	for _, module := range append(netgame.Modules(), metrics.Gem, relay.Gem, directory.Gem) {
-		program.Modules[module.Name] = module
-	}
-	os.Exit(launcher.Main(program, os.Args[1:], nil))
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-// freeAddress returns a port on loopback that was free a moment ago.
-func freeAddress(t *testing.T) string {
-	t.Helper()
-	l, err := net.Listen("tcp", "127.0.0.1:0")
-	must(t, err)
-	defer l.Close()
-	return l.Addr().String()
-}
-
-// A process is a launcher, watched through its metrics.
-type process struct {
-	*exec.Cmd
-	t       *testing.T
-	metrics string
-	ended   chan struct{}
-}
-
-func launch(t *testing.T, settings map[string]any, more []gem.Declaration, args ...string) *process {
-	t.Helper()
-	dir, p := t.TempDir(), &process{t: t, metrics: freeAddress(t), ended: make(chan struct{})}
-	pl := plan.Plan{Project: "Load", Kind: gem.Server, Level: netgame.Level}
-	for _, m := range append(append(netgame.Modules(), metrics.Gem), more...) {
-		pl.Modules = append(pl.Modules, plan.Module{Name: m.Name})
-	}
-	text, err := json.Marshal(settings)
-	must(t, cmp.Or(err, pl.Write(dir), os.WriteFile(filepath.Join(dir, plan.SettingsFile), text, 0o600), os.CopyFS(filepath.Join(dir, plan.AssetsDir), netgame.Assets())))
-	log, err := os.Create(filepath.Join(t.ArtifactDir(), filepath.Base(dir)+".log"))
-	must(t, err)
-	defer log.Close()
-
-	p.Cmd = exec.Command(os.Args[0], append(args, "--rate=30", "--user-data="+t.TempDir(), "--regset=/Metrics/Address="+p.metrics)...)
-	p.Env, p.Stderr = append(os.Environ(), plan.DataVariable+"="+dir, shutdown.ParentEnv()), log
-	must(t, p.Start())
-	go func() { _ = p.Wait(); close(p.ended) }() // it ends by being killed
-	t.Cleanup(func() {
-		if p.kill(); t.Failed() {
-			text, _ := os.ReadFile(log.Name())
-			t.Logf("the log of %v ends:\n%s", args, text[max(len(text)-2000, 0):])
-		}
-	})
-	return p
-}
-
-func (p *process) kill() {
-	_ = p.Process.Kill() // it may have ended
-	<-p.ended
-}
-
-// figures are metrics by their name and labels.
-type figures map[string]float64
-
-const (
-	serverLinks = `facet_multiplayer_links{side="server"}`
-	clientLinks = `facet_multiplayer_links{side="client"}`
-	frames      = "facet_frame_duration_seconds_count"
-)
-
-// scrape returns nothing until the process serves its metrics.
-func (p *process) scrape() figures {
-	p.t.Helper()
-	select {
-	case <-p.ended:
-		p.t.Fatalf("%v has ended: %v", p.Args[1:], p.ProcessState)
-	default:
-	}
-	f := figures{}
-	response, err := http.Get("http://" + p.metrics + "/metrics")
-	if err != nil {
-		return f
-	}
-	defer response.Body.Close()
-	for lines := bufio.NewScanner(response.Body); lines.Scan(); {
-		name, value, _ := strings.Cut(lines.Text(), " ")
-		f[name], _ = strconv.ParseFloat(value, 64) // a comment counts as 0
-	}
-	return f
-}
-
-func (f figures) matches() float64 { return f["facet_worlds"] - 1 }
 
 func (f figures) minus(before figures) figures {
 	change := figures{}
@@ -157,16 +48,15 @@ func measure(t *testing.T, title string, processes ...*process) {
 	for _, p := range processes {
 		before = append(before, p.scrape())
 	}
-	began := time.Now()
 	time.Sleep(*loadTime)
-	seconds := time.Since(began).Seconds()
-	table := title + "\n| Process | Links | Worlds | Frames a second | Mean tick | 99% within | Over their step | Cores | Memory | Sent on a link | Round trip |\n"
+	table := title + "\n| Process | Links | Matches or bots | Frames a second | Mean tick | 99% within | Over their step | Cores | Memory | Sent on a link | Round trip |\n"
 	for i, p := range processes {
 		now, name, side := p.scrape(), "Server", `{side="server"}`
 		if now[clientLinks] > 0 {
 			name, side = "Bots", `{side="client"}`
 		}
 		d, links := now.minus(before[i]), now["facet_multiplayer_links"+side]
+		seconds := d[scrapedAt]
 		table += fmt.Sprintf("| %s | %.0f | %.0f | %.1f | %.3f ms | %.3g ms | %.2f%% | %.2f | %.0f MB | %.0f B/s | %.0f ms |\n",
 			name, links, now.matches(), d[frames]/seconds/now["facet_worlds"], 1000*d["facet_frame_duration_seconds_sum"]/d[frames],
 			d.bound("facet_frame_duration_seconds", 0.99), 100*d["facet_frame_overruns_total"]/d[frames], d["process_cpu_seconds_total"]/seconds,
@@ -196,6 +86,7 @@ func TestLoad(t *testing.T) {
 	n := float64(*loadBots)
 	settings := map[string]any{
 		"Multiplayer": netgame.Settings{"MaxPlayers": 4, "Grace": "5s", "MaxMatches": *loadBots/4 + 100, "MaxConnections": *loadBots + 400},
+		"Metrics":     netgame.Settings{"Profiling": true},
 		"Relay":       netgame.Settings{"Address": freeAddress(t), "IdentityFile": filepath.Join(t.TempDir(), "relay.pem")},
 	}
 	address, serverGems := freeAddress(t), []gem.Declaration{relay.Gem, directory.Gem}
@@ -226,6 +117,9 @@ func TestLoad(t *testing.T) {
 	})
 	measure(t, "On the one that is left", survivor, bots)
 	d := survivor.scrape().minus(before)
+	if links := d[serverLinks] + before[serverLinks]; links != n+latecomers {
+		t.Errorf("the survivor has dropped to %v players; if its frames are slow, the machine is overloaded", links)
+	}
 	if ended := d["facet_worlds_started_total"] - d["facet_worlds"]; ended != 0 || d[frames] == 0 || d["facet_directory_other_servers"] != -1 {
 		t.Errorf("on the survivor, %v matches ended, %v frames ran, and the directory changed by %v", ended, d[frames], d["facet_directory_other_servers"])
 	}

@@ -72,8 +72,8 @@ func (o *online) startBots(env *gem.Environment, dialer *transport.Dialer, serve
 	}))
 }
 
-// tend starts the bots that have no world. One that has never got in ends the run. One
-// that cannot get in again gives up, and with --join the run ends when all have.
+// tend starts the bots that have no world. One that has never got in ends the run. One that
+// fails later, or cannot get in again, gives up, and with --join the run ends when all have.
 func (f *botFleet) tend() (err error) {
 	started, now := 0, time.Now()
 	f.bots = slices.DeleteFunc(f.bots, func(b *bot) (gaveUp bool) {
@@ -82,10 +82,10 @@ func (f *botFleet) tend() (err error) {
 		case b.handle == nil && started < botsInAFrame && now.After(b.resting):
 			started, err = started+1, f.start(b)
 		case b.handle == nil || !isDone(b.handle):
-		case b.joined:
+		case b.joined && b.handle.Err() == nil:
 			b.handle, b.resting = nil, now.Add(botRest)
 		case b.played:
-			f.env.Logger.Warn("a bot cannot join again, and gives up", "bot", b.number, "error", b.why())
+			f.env.Logger.Warn("a bot gives up", "bot", b.number, "error", b.why())
 			return true
 		default:
 			err = fmt.Errorf("bot %d: %w", b.number, b.why())

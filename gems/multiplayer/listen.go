@@ -34,11 +34,10 @@ var ports = entity.NewLocal(func(w *entity.World) *port {
 })
 
 func (o *online) host(w *entity.World, address string) (string, error) {
-	p := ports.Get(w)
 	if err := o.listen(w, address, nil); err != nil {
 		return "", err
 	}
-	return p.listener.Address().String(), nil
+	return ports.Get(w).listener.Address().String(), nil
 }
 
 // hostFromStart opens the port in the first frame. Under --watch, the version before

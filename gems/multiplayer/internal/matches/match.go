@@ -72,12 +72,17 @@ func (m *match) OnSystemTick() {
 	}
 }
 
-// end is called as the world closes, or fails to start.
-func (m *match) end() {
+// end closes the links that it has not taken up. After an orderly end they get no
+// reason, so that their clients try again: it may be a hot reload.
+func (m *match) end(failed bool) {
+	reason := ""
+	if failed {
+		reason = "the match has failed; the server's log says why"
+	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for _, c := range m.waiting {
-		c.Close("the match has ended")
+		c.Close(reason)
 	}
 	m.waiting, m.over = nil, true
 }

@@ -81,7 +81,7 @@ func (r *Router) adopt(worldName string, w *entity.World) {
 	r.forgetEnded()
 	r.matches = append(r.matches, m)
 	ctx, _ := w.NewContext() // it lasts as long as the world
-	ctx.OnEnd(m.end)
+	ctx.OnEnd(func() { m.end(w.Handle().Err() != nil) })
 	_ = tick.SystemBus.Connect(ctx, m) // fails only once the world has closed
 }
 
@@ -109,6 +109,8 @@ func (r *Router) Place(a *transport.Arrival, full bool) {
 	switch {
 	case a.Match != "" && (r.Level == "" || strings.HasPrefix(a.Match, openPrefix)):
 		a.Refuse(fmt.Sprintf("there is no match called %q", a.Match))
+	case r.Level == "":
+		a.Postpone("no open match has room")
 	case !canMake:
 		a.Postpone("the server is full")
 	default:
@@ -143,7 +145,7 @@ func (r *Router) start(a *transport.Arrival) {
 	r.starting = m
 	_, err := r.app.StartWorld(app.WorldConfig{Name: temporaryPrefix + name, Level: r.Level, Seed: r.app.Config().Seed + r.made})
 	if r.starting, r.made = nil, r.made+1; err != nil {
-		m.end()
+		m.end(true)
 		r.app.World().Logger().Error("a match could not start", "error", err)
 	}
 }

@@ -251,3 +251,31 @@ func TestAClientIsReadAtABoundedRate(t *testing.T) {
 		}
 	})
 }
+
+// A stranger is a connection that seems to come from another machine, and a listener of that one alone.
+type stranger struct {
+	net.Conn
+	accepted bool
+}
+
+func (*stranger) RemoteAddr() net.Addr { return &net.TCPAddr{IP: net.IPv4(192, 0, 2, 1)} }
+func (*stranger) Addr() net.Addr       { return nil }
+
+func (s *stranger) Accept() (net.Conn, error) {
+	if s.accepted {
+		return nil, net.ErrClosed
+	}
+	s.accepted = true
+	return s, nil
+}
+
+func TestWithoutTLSOnlyProxiesAreTaken(t *testing.T) {
+	r := newRig(t, plainWebSocket, func(o *ListenOptions) { o.Proxies = []string{"10.0.0.1"} })
+	client, server := net.Pipe()
+	if _, err := (gatedListener{&stranger{Conn: server}, r.listener}).Accept(); err == nil {
+		t.Fatal("it was taken")
+	}
+	if _, err := client.Read(make([]byte, 1)); !errors.Is(err, io.EOF) {
+		t.Error(err)
+	}
+}

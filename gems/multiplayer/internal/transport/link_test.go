@@ -240,7 +240,7 @@ func TestWithNoSchemeAClientPrefersQUIC(t *testing.T) {
 	}
 	await(t, "QUIC", func() bool { return kindOfLine() == "*transport.quicLine" }) // a busy machine may lose patience
 	r.listener.stopUDP()
-	if got := kindOfLine(); got != "transport.webSocket" {
+	if got := kindOfLine(); got != "*transport.webSocket" {
 		t.Errorf("without UDP it takes a %s", got)
 	}
 }

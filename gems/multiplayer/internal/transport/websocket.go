@@ -3,6 +3,7 @@
 package transport
 
 import (
+	"bytes"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -27,24 +28,35 @@ const sendBuffer = 64 << 10
 // A webSocket carries each packet as a binary message.
 type webSocket struct {
 	*websocket.Conn
-	tcp io.Closer // if set, closing it spares the wait for TLS to take its leave
+	tcp     io.Closer // if set, closing it spares the wait for TLS to take its leave
+	scratch bytes.Buffer
 }
 
-func newWebSocket(c *websocket.Conn, tcp io.Closer, maxRead int) webSocket {
+func newWebSocket(c *websocket.Conn, tcp io.Closer, maxRead int) *webSocket {
 	c.SetReadLimit(1 + int64(maxRead))
-	return webSocket{c, tcp}
+	return &webSocket{Conn: c, tcp: tcp}
 }
 
-func (s webSocket) read() ([]byte, error) {
-	_, packet, err := s.Read(context.Background())
+// read is the library's Read, without the 512 bytes that each small message would take.
+func (s *webSocket) read() ([]byte, error) {
+	_, message, err := s.Reader(context.Background())
+	if err != nil {
+		return nil, err
+	}
+	s.scratch.Reset()
+	_, err = s.scratch.ReadFrom(message)
+	packet := bytes.Clone(s.scratch.Bytes())
+	if s.scratch.Cap() > link.MaxFromClient {
+		s.scratch = bytes.Buffer{}
+	}
 	return packet, err
 }
 
-func (s webSocket) write(packet []byte) error {
+func (s *webSocket) write(packet []byte) error {
 	return s.Write(context.Background(), websocket.MessageBinary, packet)
 }
 
-func (s webSocket) close() {
+func (s *webSocket) close() {
 	if s.tcp != nil {
 		_ = s.tcp.Close() // nothing more is wanted of it
 	}

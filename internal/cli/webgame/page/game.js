@@ -22,7 +22,12 @@
   let failed = false;
   go.argv = ["game", ...JSON.parse(document.getElementById("flags")?.textContent ?? "[]"), `--page-query=${location.search.slice(0, 1000)}`];
   /** @type {(code: number) => void} */
-  go.exit = (code) => { failed = code !== 0; };
+  go.exit = (code) => {
+    failed = code !== 0;
+    // Go leaves its timers set, and one that fires now would throw.
+    go._scheduledTimeouts.forEach(clearTimeout);
+    go._scheduledTimeouts.clear();
+  };
   try {
     const response = await fetch("game.wasm", { cache: "no-cache" });
     if (!response.ok) throw new Error(`game.wasm: ${response.status} ${response.statusText}`);
