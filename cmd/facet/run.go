@@ -63,6 +63,21 @@ func (f *runtimeFlags) settingsFiles() (files []string) {
 	return files
 }
 
+// checkForWatch refuses the flags that do not go with --watch.
+func (f *runtimeFlags) checkForWatch(cmd *cobra.Command) error {
+	switch host := cmd.Flags().Lookup("host").Value.String(); {
+	case cmd.Flags().Changed("frames"):
+		return errors.New("--watch keeps real time; leave out --frames")
+	case f.Record+f.Replay != "":
+		return errors.New("a run whose code changes cannot be repeated; leave out --watch, or --record and --replay")
+	case host == "0" || strings.HasSuffix(host, ":0"):
+		return errors.New("each reload would take another port, and lose its players; give --host a port other than 0")
+	case slices.Contains(f.settingsFiles(), "-"):
+		return errors.New("--watch reads the settings for each reload, and standard input only lasts for one; give --regset-file a file")
+	}
+	return nil
+}
+
 type passedOn struct {
 	pflag.Value
 	name string
@@ -114,17 +129,8 @@ With --save it writes a snapshot however it is stopped, short of a kill.`,
 			if err := checkWebFlags(cmd); web && err != nil {
 				return err
 			}
-			if watch && cmd.Flags().Changed("frames") {
-				return errors.New("--watch keeps real time; leave out --frames")
-			}
-			if watch && runtime.Record+runtime.Replay != "" {
-				return errors.New("a run whose code changes cannot be repeated; leave out --watch, or --record and --replay")
-			}
-			if host := cmd.Flags().Lookup("host").Value.String(); watch && (host == "0" || strings.HasSuffix(host, ":0")) {
-				return errors.New("each reload would take another port, and lose its players; give --host a port other than 0")
-			}
-			if watch && slices.Contains(runtime.settingsFiles(), "-") {
-				return errors.New("--watch reads the settings for each reload, and standard input only lasts for one; give --regset-file a file")
+			if err := runtime.checkForWatch(cmd); watch && err != nil {
+				return err
 			}
 			return errors.Join(debug.check(cmd, watch), runtime.Check())
 		},
