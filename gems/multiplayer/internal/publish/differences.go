@@ -33,11 +33,11 @@ func (v *View) sendDifferences(t Turn, whole bool) {
 	p.begin()
 	copy(v.chosen, v.dirty)
 	for _, r := range s.owned[v.player] {
-		if own, known := r.trackFor(v.player), &v.peers[r.index]; v.known.has(r.index) && (v.dirty.has(r.index) || own.history.Version != known.base) {
+		if own, base := r.trackFor(v.player), v.peers[r.index].base; v.known.has(r.index) && (v.dirty.has(r.index) || own.changed > base) {
 			v.dirty.add(r.index)
 			v.chosen.remove(r.index)
-			back := min(own.history.Version-known.base, fromZero)
-			p.add(r.index, own.history.Version, back, s.difference(own, back))
+			b := s.difference(r, own, s.back(own, base))
+			p.add(r.index, &b)
 		}
 	}
 	p.pastOwned = true
@@ -51,9 +51,7 @@ func (v *View) sendDifferences(t Turn, whole bool) {
 	for i, word := range v.chosen {
 		for ; word != 0 && p.bytes() < limit; word &= word - 1 {
 			index := uint32(i*64 + bits.TrailingZeros64(word))
-			version := s.versions[index]
-			back := min(version-v.peers[index].base, fromZero)
-			p.add(index, version, back, s.shared(index, back))
+			p.add(index, s.shared(index, v.peers[index].base))
 			count++
 		}
 		whole = whole && word == 0
@@ -78,7 +76,7 @@ func (v *View) ration(few int) {
 		for ; word != 0; word &= word - 1 {
 			index := uint32(i*64 + bits.TrailingZeros64(word))
 			v.peers[index].waited++
-			urgency := v.peers[index].waited * s.priorities[index]
+			urgency := v.peers[index].waited * s.summaries[index].priority
 			if s.Radius > 0 && !s.everywhere.has(index) {
 				urgency *= float32(2 - min(s.cells.places[index].Distance(v.eye)/s.Radius, 1.5))
 			}

@@ -34,7 +34,7 @@ func (s *Source) locate() {
 	s.policed = slices.DeleteFunc(s.policed, func(r *record) bool { return s.records[r.index] != r })
 	for _, r := range s.policed {
 		p := r.policy()
-		r.scope, s.priorities[r.index] = p.Scope, float32(min(max(p.Priority, 1e-3), 1e3))
+		r.scope, s.summaries[r.index].priority = p.Scope, float32(min(max(p.Priority, 1e-3), 1e3))
 		s.everywhere.set(r.index, s.isEverywhere(r))
 	}
 	if s.Radius == 0 {

@@ -8,20 +8,18 @@ import (
 // keptPackets is how many wait for an answer.
 const keptPackets = 512
 
-// A sentPacket remembers which versions a packet held.
+// A sentPacket remembers which entities a packet held.
 type sentPacket struct {
-	number, frame uint32
-	entries       []sentEntry
+	number, frame, update uint32
+	entries               []uint32
 }
-
-type sentEntry struct{ index, version uint32 }
 
 // A packer fills the packets of one update. The head is put in front last.
 type packer struct {
 	view      *View
 	head      wire.Update
 	size      int // of the packet, with the room for its head
-	entries   []sentEntry
+	entries   []uint32
 	before    wire.Entry
 	sent      int // bytes, in the packets before
 	pastOwned bool
@@ -38,13 +36,13 @@ func (p *packer) begin() {
 	}
 }
 
-func (p *packer) add(index, version, back uint32, b body) {
+func (p *packer) add(index uint32, b *body) {
 	v, size := p.view, int(b.size)
 	if p.size+wire.MaxEntry+size > link.MaxDatagram && !p.makeRoom(index, size) {
 		return
 	}
 	known := &v.peers[index]
-	e := wire.Entry{Index: index, Age: p.head.Frame - known.baseFrame, FromZero: back == fromZero, Blobs: b.blobs}
+	e := wire.Entry{Index: index, Age: p.head.Frame - known.baseFrame, FromZero: b.fromZero, Blobs: b.blobs}
 	if known.waited = 0; e.FromZero {
 		e.Age = p.head.Frame - v.shown[index].frame
 	}
@@ -60,7 +58,7 @@ func (p *packer) add(index, version, back uint32, b body) {
 	} else {
 		copy(packet[at:], from[:size])
 	}
-	p.size, p.before, p.entries = at+size, e, append(p.entries, sentEntry{index, version})
+	p.size, p.before, p.entries = at+size, e, append(p.entries, index)
 }
 
 // short is longer than most differences.
@@ -91,7 +89,7 @@ func (p *packer) flush() {
 	copy(packet, head)
 	v.conn.SendDatagram(packet)
 	v.credit, p.sent = v.credit-len(packet), p.sent+len(packet)
-	v.packets[v.lastPacket%keptPackets] = sentPacket{v.lastPacket, p.head.Frame, p.entries}
+	v.packets[v.lastPacket%keptPackets] = sentPacket{v.lastPacket, p.head.Frame, v.source.updates, p.entries}
 }
 
 // Acknowledge takes in what the client has received. It returns the frame in which the
@@ -112,18 +110,13 @@ func (v *View) acknowledge(number uint32) (frame uint32, news bool) {
 	if p.number != number || number == 0 {
 		return 0, false
 	}
-	peers, versions := v.peers, v.source.versions
-	for _, e := range p.entries {
-		// A Show since then has moved baseFrame on. One that is still to come will set all anew.
-		if known := &peers[e.index]; p.frame >= known.baseFrame {
-			if known.base, known.baseFrame = e.version, p.frame; versions[e.index] == e.version {
-				v.dirty.remove(e.index)
+	peers, summaries := v.peers, v.source.summaries
+	for _, index := range p.entries {
+		// A Show since then has moved the base on. One that is still to come will set all anew.
+		if known := &peers[index]; p.update >= known.base {
+			if known.base, known.baseFrame = p.update, p.frame; summaries[index].changed <= p.update {
+				v.dirty.remove(index)
 			}
-		}
-	}
-	for _, r := range v.source.owned[v.player] {
-		if int(r.index) < len(peers) && peers[r.index].baseFrame == p.frame && peers[r.index].base == r.trackFor(v.player).history.Version {
-			v.dirty.remove(r.index)
 		}
 	}
 	if cap(p.entries) > 0 {

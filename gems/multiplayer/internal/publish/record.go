@@ -24,18 +24,19 @@ type record struct {
 	hasRare     bool
 	private     *track // for the owner, if there are fields for that alone
 	lastPose    geom.Transform
-	sampled     schema.Pose
+	trail       trail
 	public      track
 
-	id     entity.ID
-	name   string
-	system bool
-	owner  uint32
-	parts  []entity.Component
-	policy func() Policy
-	scope  Scope
-	prefab *schema.Prefab // nil if it was made in code
-	origin prefab.Origin
+	resting schema.Pose // until it has a trail
+	id      entity.ID
+	name    string
+	system  bool
+	owner   uint32
+	parts   []entity.Component
+	policy  func() Policy
+	scope   Scope
+	prefab  *schema.Prefab // nil if it was made in code
+	origin  prefab.Origin
 }
 
 func (r *record) trackFor(player uint32) *track {
@@ -52,10 +53,10 @@ func (s *Source) describe(e entity.Entity) error {
 		return err
 	}
 	s.records = lengthen(s.records, int(r.index)+1)
-	s.versions, s.priorities = lengthen(s.versions, len(s.records)), lengthen(s.priorities, len(s.records))
+	s.summaries = lengthen(s.summaries, len(s.records))
 	grow(len(s.records), &s.everywhere, &s.present, &s.children, &s.changed, &s.redescribed, &s.gone)
 	if old := s.records[r.index]; old != nil && old.entity == e {
-		r.sampled.KeepJumps(&old.sampled, old.teleported)
+		s.inherit(r, old)
 		s.unlist(old)
 	} else if old != nil {
 		s.remove(old)
@@ -73,12 +74,23 @@ func (s *Source) describe(e entity.Entity) error {
 		s.policed = append(s.policed, r)
 	}
 	r.hasRare = r.trackFor(r.owner).binding.Has(schema.Rare)
-	s.records[r.index], s.versions[r.index], s.priorities[r.index] = r, 0, 1
+	s.records[r.index], s.summaries[r.index] = r, summary{s.updates, s.updates, r.trail, 1}
 	s.present.add(r.index)
 	s.redescribed.add(r.index)
 	s.children.set(r.index, r.parent != 0)
 	s.everywhere.set(r.index, s.isEverywhere(r))
 	return nil
+}
+
+// inherit keeps where an entity has been, for rewinds, unless that was under another parent.
+func (s *Source) inherit(r, old *record) {
+	r.resting.KeepJumps(s.poseAt(s.updates, old), old.teleported)
+	if old.trail != 0 && old.parent == r.parent {
+		r.trail = old.trail
+		*s.trails.at(s.updates, r.trail) = r.resting
+	} else {
+		s.trails.remove(old.trail)
+	}
 }
 
 func (s *Source) newRecord(e entity.Entity) *record {
@@ -92,7 +104,7 @@ func (s *Source) newRecord(e entity.Entity) *record {
 		r.parent = r.namedParent
 	}
 	r.lastPose = r.pose()
-	r.sampled = s.Grid.Round(r.lastPose)
+	r.resting = s.Grid.Round(r.lastPose)
 	if len(components) == 1 && components[0].Type.Descriptor().Kind != entity.Standard {
 		r.system, r.scope = true, Nobody
 		if t := components[0].Type; t.Descriptor().Kind == entity.WorldSystem && len(r.parts) == 1 {
@@ -128,6 +140,7 @@ func (s *Source) checkRegistered(r *record) error {
 
 func (s *Source) remove(r *record) {
 	s.unlist(r)
+	s.trails.remove(r.trail)
 	s.records[r.index] = nil
 	s.gone.add(r.index)
 	for _, set := range []bitset{s.everywhere, s.present, s.children, s.changed, s.redescribed} {

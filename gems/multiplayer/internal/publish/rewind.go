@@ -1,10 +1,12 @@
 package publish
 
 import (
+	"math"
 	"slices"
 
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/gems/multiplayer/internal/schema"
+	"github.com/facet-engine/facet/gems/multiplayer/internal/wire"
 	"github.com/facet-engine/facet/transform"
 )
 
@@ -17,33 +19,35 @@ func (s *Source) Rewind(moment float64, predicted func(entity.Entity) bool, f fu
 			restore()
 		}
 	}()
+	ago := (float64(s.frame) - moment) / float64(max(s.frame-s.frameBefore, 1))
+	update := max(float64(s.updates)-min(max(ago, 0), wire.History-1), 0)
 	for _, r := range s.records {
 		if r == nil || !r.active || r.entity.Composition() != r.composition || r.parentID() != r.namedParent {
 			continue
 		}
-		if h := &r.public.history; s.differs(r, moment) && !predicted(r.entity) {
-			undo = append(undo, s.rewind(r, h.Blend(moment)))
+		// It may have changed since the latest update, too.
+		differs := float64(r.public.changed) > update || r.public.binding.Has(schema.Rewind) || r.pose() != r.lastPose
+		if differs && !predicted(r.entity) {
+			undo = append(undo, s.rewind(r, update))
 		}
 	}
 	f()
 }
 
-// differs reports whether an entity may have been otherwise at a moment. It may have
-// moved since the latest update, too.
-func (s *Source) differs(r *record, moment float64) bool {
-	h := &r.public.history
-	return float64(h.Span(h.Version).From) > moment || r.public.binding.Has(schema.Rewind) || r.pose() != r.lastPose
-}
-
-func (s *Source) rewind(r *record, to schema.Blend) (restore func()) {
+func (s *Source) rewind(r *record, update float64) (restore func()) {
 	chosen := schema.Choice{With: schema.Rewind}
 	restoreFields := r.public.binding.Keep(chosen)
-	_ = s.sampler.Write(entity.Entity{}, &r.public.binding, to, chosen) // the bytes are its own
+	_ = s.sampler.Write(entity.Entity{}, &r.public.binding, r.public.history.Blend(update), chosen) // the bytes are its own
 	if r.transform == nil || r.parent != r.namedParent {
 		return restoreFields
 	}
+	whole, fraction := math.Modf(update)
+	from, to := s.poseAt(uint32(whole), r), s.poseAt(uint32(math.Ceil(update)), r)
+	if from.Jumps() != to.Jumps() {
+		to = from
+	}
 	now := r.transform.Local()
-	s.sampler.WritePose(r.transform, to)
+	s.sampler.WritePose(r.transform, schema.Blend{From: schema.State{Slots: from[:]}, To: schema.State{Slots: to[:]}, Fraction: fraction})
 	then := r.transform.Local()
 	return func() {
 		restoreFields()

@@ -65,10 +65,11 @@ func (v *View) appendShow(r *record) {
 	if show.Parts != nil || r.owner == v.player {
 		base, _ = s.Catalog.Base(r.parts, authored.Parts, r.owner == v.player) // the record has the same plans
 	}
-	state := t.history.Latest()
+	s.stateAt(&s.to, s.updates, r, t)
+	state := s.to
 	show.State = schema.AppendBlobs(schema.AppendSlots(v.buffer[:0], base.Slots, state.Slots), base.Blobs, state.Blobs)
 	v.changes, v.buffer = show.Append(v.changes), show.State
-	v.peers[r.index], v.shown[r.index] = peer{base: t.history.Version, baseFrame: s.frame}, shown{r.id, s.frame}
+	v.peers[r.index], v.shown[r.index] = peer{base: s.updates, baseFrame: s.frame}, shown{r.id, s.frame}
 	// Until the client has its own entity, it must not take a packet for all that has changed.
 	v.dirty.set(r.index, r.owner == v.player)
 }

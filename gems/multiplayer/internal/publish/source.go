@@ -48,8 +48,8 @@ type Source struct {
 	Options
 	world       *entity.World
 	sampler     schema.Sampler
-	scratch     schema.State
-	frame       uint32 // of the latest update
+	from, to    schema.State // scratch
+	frame       uint32       // of the latest update
 	frameBefore uint32
 	updates     uint32
 	jumpSteps   int64
@@ -60,12 +60,11 @@ type Source struct {
 	policed []*record // those that have a policy
 	cells   cells
 
-	// What every view reads of every entity is kept side by side, by index.
-	versions   []uint32 // of the public tracks
-	priorities []float32
-	made       [wire.History + 1][]body // by how far back they start
-	bodies     []byte                   // the differences that this update has made
-	packet     [link.MaxDatagram + short]byte
+	summaries []summary // by index
+	trails    trails
+	made      [wire.History + 1][]body // by how far back they start
+	bodies    []byte                   // the differences that this update has made
+	packet    [link.MaxDatagram + short]byte
 
 	everywhere bitset // the entities that are in view at any distance
 	present    bitset
@@ -122,6 +121,7 @@ func (s *Source) find(id entity.ID) *record {
 func (s *Source) Update(frame uint32) error {
 	s.frameBefore, s.frame, s.bodies = s.frame, frame, s.bodies[:0]
 	s.updates++
+	s.trails.begin(s.updates)
 	clear(s.changed)
 	clear(s.redescribed)
 	clear(s.gone)
@@ -185,15 +185,20 @@ func (s *Source) adoptOrphans() error {
 	return nil
 }
 
-// pose is relative to the parent, if clients know of that and it has an effect.
+// isRelative reports whether clients know of the entity's parent, and that has an effect.
+func (r *record) isRelative() bool {
+	return r.parent != 0 && (!r.active || r.entity.World().Entity(r.parent).State() == entity.Active)
+}
+
+// pose returns the one that is sent.
 func (r *record) pose() geom.Transform {
 	switch {
 	case r.transform == nil:
 		return geom.Identity()
-	case r.parent == 0 || r.active && r.entity.World().Entity(r.parent).State() != entity.Active:
-		return r.transform.World()
-	default:
+	case r.isRelative():
 		return r.transform.Local()
+	default:
+		return r.transform.World()
 	}
 }
 

@@ -1,20 +1,27 @@
 package publish
 
 import (
-	"slices"
-
 	"github.com/facet-engine/facet/gems/multiplayer/internal/schema"
 	"github.com/facet-engine/facet/gems/multiplayer/internal/wire"
-	"github.com/facet-engine/facet/gems/multiplayer/link"
 )
 
-// A track is the states of an entity, as one kind of client sees them.
+// A track is an entity's fields, as one kind of client sees them. Its times count updates.
 type track struct {
 	watch   schema.Watch
-	history schema.History
-	// fieldsChanged is the latest version that differs from the one before by more than its pose.
-	fieldsChanged uint32
-	binding       schema.Binding
+	changed uint32 // when its fields or the pose last did
+	// The latest rest that outlasted the trails, from its last change before to its first after:
+	restFrom, restUntil uint32
+
+	history schema.History // whose poses are not kept up
+	binding schema.Binding
+}
+
+// A summary is what a view needs of an entity that has only moved. They are kept
+// side by side, apart from the records, as every view reads them all.
+type summary struct {
+	changed, fieldsChanged uint32 // of the public track
+	trail                  trail
+	priority               float32
 }
 
 func (s *Source) start(r *record, t *track, forOwner bool) (err error) {
@@ -23,8 +30,7 @@ func (s *Source) start(r *record, t *track, forOwner bool) (err error) {
 	}
 	state := t.binding.NewState()
 	s.sampler.SampleFields(state, &t.binding, 0)
-	*state.Pose() = r.sampled
-	t.history, t.watch = schema.NewHistory(state, s.frame), schema.NewWatch(&t.binding)
+	t.history, t.watch, t.changed = schema.NewHistory(state, s.updates), schema.NewWatch(&t.binding), s.updates
 	return nil
 }
 
@@ -32,102 +38,47 @@ func (s *Source) start(r *record, t *track, forOwner bool) (err error) {
 const rareInterval = 32
 
 func (s *Source) sample(r *record) {
-	moved := r.transform != nil && s.samplePose(r)
-	rare := (s.updates+r.index)%rareInterval == 0 && r.hasRare
-	if s.follow(r, &r.public, moved, rare) {
+	var moved bool
+	if r.transform != nil && r.isRelative() {
+		moved = s.samplePose(r, r.transform.Local())
+	} else if r.transform != nil {
+		moved = s.samplePose(r, r.transform.World())
+	}
+	rare := r.hasRare && (s.updates+r.index)%rareInterval == 0
+	fields := (r.public.watch.Changed() || rare) && s.sampleFields(&r.public, rare)
+	if fields {
+		s.summaries[r.index].fieldsChanged = s.updates
+	}
+	if fields || moved {
+		r.public.change(s.updates)
+		s.summaries[r.index].changed = s.updates
 		s.changed.add(r.index)
-		s.versions[r.index] = r.public.history.Version
 	}
-	if r.private != nil {
-		s.follow(r, r.private, moved, rare)
+	if t := r.private; t != nil && ((t.watch.Changed() || rare) && s.sampleFields(t, rare) || moved) {
+		t.change(s.updates)
 	}
 }
 
-// samplePose reports whether the pose has changed, as it rounds.
-func (s *Source) samplePose(r *record) (moved bool) {
-	pose, p := r.pose(), &r.sampled
-	if pose.Translation != r.lastPose.Translation {
-		var steps int64
-		r.lastPose.Translation, steps = pose.Translation, p.SetPosition(pose.Translation, s.Grid)
-		moved, r.teleported = steps > 0, r.teleported || steps > s.jumpSteps
+func (t *track) change(update uint32) {
+	if update-t.changed >= wire.History {
+		t.restFrom, t.restUntil = t.changed, update
 	}
-	if pose.Rotation != r.lastPose.Rotation || pose.Scale != r.lastPose.Scale {
-		before := *p
-		r.lastPose = pose
-		p.SetRotationAndScale(pose.Rotation, pose.Scale)
-		moved = moved || *p != before
-	}
-	if r.teleported {
-		p.Jump()
-		r.teleported, moved = false, true
-	}
-	return moved
+	t.changed = update
 }
 
-// follow reports whether a track has a new version.
-func (s *Source) follow(r *record, t *track, moved, rare bool) bool {
-	if t.watch.Changed() || rare {
-		except := schema.Rare
-		if rare {
-			except = 0
-		}
-		latest := t.history.Latest()
-		s.scratch.Set(latest)
-		if s.sampler.SampleFields(s.scratch, &t.binding, except); !s.scratch.Equal(latest) {
-			*s.scratch.Pose() = r.sampled
-			t.history.Push(s.scratch, s.frame, s.frameBefore)
-			t.fieldsChanged = t.history.Version
-			return true
-		}
+// sampleFields reports whether any has changed, as it rounds.
+func (s *Source) sampleFields(t *track, rare bool) bool {
+	except := schema.Rare
+	if rare {
+		except = 0
 	}
-	if moved {
-		t.history.PushPose(&r.sampled, s.frame, s.frameBefore)
-	}
-	return moved
+	s.from.Set(t.history.Latest())
+	s.sampler.SampleFields(s.from, &t.binding, except)
+	return t.history.Push(s.from, s.updates, s.updates-1)
 }
 
-// A body is a difference, in [Source.bodies].
-type body struct {
-	update uint32 // that made it
-	start  uint32
-	size   uint16 // at most that of a packet, which is too long
-	blobs  bool
-}
-
-// fromZero is how far back a difference from nothing starts.
-const fromZero = wire.History
-
-// shared returns the difference that leads to an entity's latest version from the one that
-// is back versions before. Clients with a like delay need the same, so it is made once.
-func (s *Source) shared(index, back uint32) body {
-	if made := s.made[back]; int(index) < len(made) && made[index].update == s.updates {
-		return made[index]
-	}
-	return s.share(index, back)
-}
-
-func (s *Source) share(index, back uint32) body {
-	s.made[back] = lengthen(s.made[back], len(s.records))
-	s.made[back][index] = s.difference(&s.records[index].public, back)
-	return s.made[back][index]
-}
-
-func (s *Source) difference(t *track, back uint32) body {
-	h, b := &t.history, body{update: s.updates, start: uint32(len(s.bodies))}
-	if base := h.Version - back; back != fromZero && base >= t.fieldsChanged {
-		s.bodies = schema.AppendSlots(s.bodies, h.PoseAt(base)[:], h.PoseAt(h.Version)[:])
-	} else {
-		from, to := s.scratch, h.Latest()
-		if back == fromZero {
-			from.SetZero(to)
-		} else {
-			from = h.At(base)
-		}
-		s.bodies, b.blobs = schema.AppendSlots(s.bodies, from.Slots, to.Slots), !slices.Equal(from.Blobs, to.Blobs)
-		if b.blobs {
-			s.bodies = schema.AppendBlobs(s.bodies, from.Blobs, to.Blobs)
-		}
-	}
-	b.size = uint16(min(len(s.bodies)-int(b.start), link.MaxDatagram))
-	return b
+// stateAt sets a state to that of an entity in one of the latest updates.
+func (s *Source) stateAt(into *schema.State, update uint32, r *record, t *track) {
+	into.Set(t.history.Blend(float64(update)).From)
+	*into.Pose() = *s.poseAt(update, r)
 }

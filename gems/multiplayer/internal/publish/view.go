@@ -21,7 +21,7 @@ type View struct {
 	known     bitset // it has been sent a Show
 	wanted    bitset
 	stale     bitset // it must be sent another
-	dirty     bitset // it has not acknowledged the latest version
+	dirty     bitset // it has not acknowledged the latest state
 	chosen    bitset // it is to be in this update
 	undecided bitset
 	chain     []uint32
@@ -35,7 +35,7 @@ type View struct {
 
 	entrySize  float64 // what an entity has lately taken in an update
 	ranks      []uint8
-	spare      [][]sentEntry
+	spare      [][]uint32
 	buffer     []byte
 	packets    [keptPackets]sentPacket
 	lastPacket uint32
@@ -43,7 +43,7 @@ type View struct {
 
 // A peer is one entity's state as a client has it.
 type peer struct {
-	base      uint32  // the latest version that the client has acknowledged
+	base      uint32  // the latest update of it that the client has acknowledged
 	baseFrame uint32  // when that was sent
 	waited    float32 // the updates in which it has been passed over
 }

@@ -12,14 +12,13 @@ type History struct {
 	// Version is that of the latest state.
 	Version uint32
 
-	samePushes       uint32 // of a pose alone, in a row
 	width, blobWidth int
 	slots            []int64
 	blobs            []string
 	spans            []Span
 }
 
-// A Span is the server's frames in which a state is known to have held.
+// A Span is the time in which a state is known to have held: frames on a client, and updates on a server.
 type Span struct{ From, To uint32 }
 
 // NewHistory begins with a copy of a state.
@@ -46,46 +45,21 @@ func (h *History) Span(version uint32) *Span { return &h.spans[version%wire.Hist
 // Push adds a copy of a state, unless it is the latest one, and reports whether it did.
 // The state before is known to have held until the frame still.
 func (h *History) Push(s State, frame, still uint32) bool {
+	last := h.Span(h.Version)
 	if s.Equal(h.Latest()) {
-		h.Span(h.Version).To = frame
+		last.To = frame
 		return false
 	}
-	h.push(s, frame, still)
-	h.samePushes = 0
-	return true
-}
-
-// PoseAt returns the pose of a version that is kept.
-func (h *History) PoseAt(version uint32) *Pose {
-	return (*Pose)(h.slots[int(version%wire.History)*h.width:])
-}
-
-// PushPose is [History.Push] for a state that differs from the latest by its pose alone.
-func (h *History) PushPose(p *Pose, frame, still uint32) {
-	// Once the fields have stood still for a whole turn of the ring, every place holds them.
-	if h.samePushes++; h.samePushes <= wire.History {
-		h.push(h.Latest(), frame, still)
-	} else {
-		h.advance(frame, still)
-	}
-	*h.PoseAt(h.Version) = *p
-}
-
-func (h *History) advance(frame, still uint32) {
-	last := h.Span(h.Version)
 	last.To = max(last.To, still)
-	h.Version++
-	*h.Span(h.Version) = Span{frame, frame}
-}
-
-func (h *History) push(s State, frame, still uint32) {
-	if len(h.spans) < wire.History {
-		h.slots, h.blobs, h.spans = append(h.slots, s.Slots...), append(h.blobs, s.Blobs...), append(h.spans, Span{})
+	if h.Version++; len(h.spans) < wire.History {
+		h.slots, h.blobs, h.spans = append(h.slots, s.Slots...), append(h.blobs, s.Blobs...), append(h.spans, Span{frame, frame})
+		return true
 	}
-	h.advance(frame, still)
 	to := h.Latest()
 	copy(to.Slots, s.Slots)
 	copy(to.Blobs, s.Blobs)
+	*h.Span(h.Version) = Span{frame, frame}
+	return true
 }
 
 // Find returns the version that held in a frame, if it is kept and known to have.
@@ -116,8 +90,7 @@ type Blend struct {
 // Still returns the blend that is one state.
 func Still(s State) Blend { return Blend{From: s, To: s} }
 
-// Blend returns the entity at a moment, counted in the server's frames. Clients
-// show this, and a server rewinds to it, so the two agree.
+// Blend returns the entity at a moment.
 func (h *History) Blend(moment float64) Blend {
 	version := h.before(moment)
 	b := Still(h.At(version))

@@ -62,10 +62,13 @@ func (p *Pose) SetPosition(v geom.Vec3, g Grid) (steps int64) {
 	return steps
 }
 
-// SetRotationAndScale sets those.
-func (p *Pose) SetRotationAndScale(q geom.Quat, scale float64) {
+// SetRotationAndScale reports whether it has changed either.
+func (p *Pose) SetRotationAndScale(q geom.Quat, scale float64) (changed bool) {
 	k := math.Copysign(rotationSteps, q.W) / (1 + math.Abs(q.W))
-	p[3], p[4], p[5], p[scaleSlot] = quantise(q.X, k), quantise(q.Y, k), quantise(q.Z, k), quantise(scale-1, scaleSteps)
+	x, y, z, size := quantise(q.X, k), quantise(q.Y, k), quantise(q.Z, k), quantise(scale-1, scaleSteps)
+	changed = x != p[3] || y != p[4] || z != p[5] || size != p[scaleSlot]
+	p[3], p[4], p[5], p[scaleSlot] = x, y, z, size
+	return changed
 }
 
 // Jump counts a teleport.

@@ -97,11 +97,14 @@ func TestADifferenceLeadsFromOneStateToAnother(t *testing.T) {
 		from := State{make([]int64, poseSlots+random.IntN(20)), make([]string, random.IntN(3))}
 		to := from.Clone()
 		for range random.IntN(6) {
-			i := random.IntN(len(to.Slots))
-			from.Slots[i], to.Slots[i] = int64(random.Uint64())>>random.IntN(64), int64(random.Uint64())>>random.IntN(64)
+			i, shift := random.IntN(len(to.Slots)), min(random.IntN(64), random.IntN(2)*64)|48*random.IntN(2)
+			from.Slots[i], to.Slots[i] = int64(random.Uint64())>>shift, int64(random.Uint64())>>shift
 		}
 		if len(to.Blobs) > 0 {
 			to.Blobs[0] = "changed"
+		}
+		if fast, plain := AppendPose(nil, from.Pose(), to.Pose()), AppendSlots(nil, from.Pose()[:], to.Pose()[:]); string(fast) != string(plain) {
+			t.Fatalf("a pose's difference is % x, want % x", fast, plain)
 		}
 		data := AppendBlobs(AppendSlots([]byte{0}, from.Slots, to.Slots), from.Blobs, to.Blobs)[1:]
 		reader, skipper := wire.NewReader(data), wire.NewReader(data)
@@ -134,12 +137,8 @@ func TestAHistoryKeepsItsLatestStates(t *testing.T) {
 	state := State{make([]int64, poseSlots+1), []string{""}}
 	h, model := NewHistory(state, 0), []State{state.Clone()}
 	for frame := uint32(1); frame < 3000; frame++ {
-		if state.Slots[0]++; random.IntN(40) > 0 {
-			h.PushPose(state.Pose(), frame, frame-1)
-		} else {
-			state.Slots[poseSlots], state.Blobs[0] = int64(frame), fmt.Sprint(frame)
-			h.Push(state, frame, frame-1)
-		}
+		state.Slots[0], state.Blobs[0] = int64(frame), fmt.Sprint(frame)
+		h.Push(state, frame, frame-1)
 		model = append(model, state.Clone())
 		back := uint32(random.IntN(min(int(frame)+1, wire.History+1)))
 		version, ok := h.Find(frame - back)

@@ -63,6 +63,29 @@ func AppendSlots(b []byte, from, to []int64) []byte {
 	return room[:end]
 }
 
+// AppendPose is [AppendSlots] for two states that differ only by their poses. It is most of
+// an update's work, so it writes the usual short steps with no branch on their lengths.
+func AppendPose(b []byte, from, to *Pose) []byte {
+	b = slices.Grow(b, 16)
+	room, at, mask, all := (*[16]byte)(b[len(b):cap(b)]), uint64(1), uint64(0), uint64(0)
+	slots := groupSize
+	if (to[3]-from[3])|(to[4]-from[4])|(to[5]-from[5])|(to[scaleSlot]-from[scaleSlot]) == 0 {
+		slots = rotationSlot
+	}
+	for i := range slots {
+		by := to[i&7] - from[i&7]
+		v := uint64(by<<1 ^ by>>63)
+		changed, long := -v>>63, (0x7f-v)>>63
+		room[at&15], room[(at+1)&15] = byte(v&0x7f|long<<7), byte(v>>7)
+		at, mask, all = at+changed+long, mask|changed<<(i&7), all|v
+	}
+	if all >= 1<<14 || to[jumpSlot] != from[jumpSlot] {
+		return AppendSlots(b, from[:], to[:])
+	}
+	room[0] = byte(mask)
+	return b[:len(b)+int(at)]
+}
+
 // AppendBlobs appends the blobs that differ between two states.
 func AppendBlobs(b []byte, from, to []string) []byte {
 	for i, blob := range to {
