@@ -6,7 +6,7 @@ import "iter"
 // handlers, which makes a Bus of funcs a plain event. Do not copy a Bus.
 type Bus[H any] struct {
 	policy policy
-	list   list[H]
+	list   list
 }
 
 // New returns an empty bus. Its name appears in errors.
@@ -26,7 +26,7 @@ func (b *Bus[H]) ConnectOrdered(handler H, order int) (Connection, error) {
 	if err != nil {
 		return Connection{}, err
 	}
-	b.list.add(handler, r)
+	add(&b.list, handler, r)
 	return Connection{&b.list, r}, nil
 }
 
@@ -40,7 +40,7 @@ func (b *Bus[H]) All() iter.Seq[H] {
 		}
 		outer, v := b.policy.enter(), b.list.open()
 		live := v.live
-		for i, handler := range v.handlers[:len(live)] {
+		for i, handler := range v.handlers.(*columnOf[H]).items[:len(live)] {
 			if live[i] && !yield(handler) {
 				break
 			}
@@ -53,7 +53,7 @@ func (b *Bus[H]) All() iter.Seq[H] {
 // Reverse dispatches to the handlers, last first.
 func (b *Bus[H]) Reverse() iter.Seq[H] {
 	return func(yield func(H) bool) {
-		b.list.visit(&b.policy, b.policy.serial, true, yield)
+		visit(&b.list, &b.policy, b.policy.serial, true, yield)
 	}
 }
 
@@ -74,26 +74,4 @@ func (b *Bus[H]) Len() int { return b.list.count }
 func (b *Bus[H]) Unwind() {
 	b.policy.depth = 0
 	b.list.unwind()
-}
-
-// visit dispatches to the handlers connected no later than the given serial
-// number. It returns false if yield did.
-func (l *list[H]) visit(p *policy, serial uint64, reverse bool, yield func(H) bool) bool {
-	if l.count == 0 {
-		return true
-	}
-	outer, v := p.enter(), l.open()
-	more := true
-	for step := 0; more && step < len(v.live); step++ {
-		i := step
-		if reverse {
-			i = len(v.live) - 1 - step
-		}
-		if v.live[i] && v.ranks[i].serial <= serial {
-			more = yield(v.handlers[i])
-		}
-	}
-	v.readers--
-	p.depth = outer
-	return more
 }

@@ -17,8 +17,8 @@ const (
 type Keyed[K comparable, H any] struct {
 	policy    policy
 	byKey     map[K]*address[K, H]
-	addresses list[*address[K, H]] // oldest first, because map order is random
-	spare     []*address[K, H]     // emptied, and kept so that connecting need not allocate
+	addresses list             // of *address, oldest first, because map order is random
+	spare     []*address[K, H] // emptied, and kept so that connecting need not allocate
 	count     int
 	open      int // dispatches begun and not finished
 }
@@ -27,7 +27,7 @@ type address[K comparable, H any] struct {
 	bus      *Keyed[K, H]
 	key      K
 	rank     rank
-	handlers list[H]
+	handlers list // of H
 }
 
 func (a *address[K, H]) remove(r rank) bool {
@@ -57,7 +57,7 @@ func (b *Keyed[K, H]) addressFor(key K, r rank) *address[K, H] {
 		b.byKey = make(map[K]*address[K, H])
 	}
 	a.key, a.rank, b.byKey[key] = key, r, a
-	b.addresses.add(a, r)
+	add(&b.addresses, a, r)
 	return a
 }
 
@@ -91,7 +91,7 @@ func (b *Keyed[K, H]) ConnectOrdered(key K, handler H, order int) (Connection, e
 		return Connection{}, err
 	}
 	a := b.addressFor(key, rank{serial: r.serial})
-	a.handlers.add(handler, r)
+	add(&a.handlers, handler, r)
 	b.count++
 	return Connection{a, r}, nil
 }
@@ -155,7 +155,7 @@ func (b *Keyed[K, H]) Unwind() {
 func (b *Keyed[K, H]) event(key K, reverse bool, yield func(H) bool) {
 	if a := b.byKey[key]; a != nil {
 		b.open++
-		a.handlers.visit(&b.policy, b.policy.serial, reverse, yield)
+		visit(&a.handlers, &b.policy, b.policy.serial, reverse, yield)
 		b.open--
 	}
 }
@@ -164,8 +164,8 @@ func (b *Keyed[K, H]) broadcast(reverse bool, yield func(K, H) bool) {
 	serial := b.policy.serial
 	var uncounted policy // the depth is counted at each address
 	b.open++
-	b.addresses.visit(&uncounted, serial, reverse, func(a *address[K, H]) bool {
-		return a.handlers.visit(&b.policy, serial, reverse, func(handler H) bool {
+	visit(&b.addresses, &uncounted, serial, reverse, func(a *address[K, H]) bool {
+		return visit(&a.handlers, &b.policy, serial, reverse, func(handler H) bool {
 			return yield(a.key, handler)
 		})
 	})

@@ -38,6 +38,13 @@ func (b WorldBus[H]) Guard(w *World, method string, running *H, dispatch func())
 		return nil
 	}
 	w.depth = depth
+	return b.bus.fail(w, method, handler, err)
+}
+
+// fail stops the world for a panic in a handler.
+//
+//go:noinline
+func (b busDeclaration) fail(w *World, method string, handler any, err error) error {
 	if failure := w.handle.Err(); failure != nil && errors.Is(err, failure) {
 		return failure // a handler passed on what it had guarded
 	}
@@ -53,27 +60,35 @@ func (b WorldBus[H]) Guard(w *World, method string, running *H, dispatch func())
 // tools. The order is not that of a dispatch. Do not connect or disconnect
 // during the loop.
 func (b WorldBus[H]) Owners(w *World) iter.Seq2[H, Context] {
-	return func(yield func(H, Context) bool) {
-		s := b.state(w)
-		if s == nil {
+	return func(yield func(H, Context) bool) { eachOwner(w, b.bus, yield) }
+}
+
+//go:noinline
+func eachOwner[H any](w *World, b busDeclaration, yield func(H, Context) bool) {
+	b.owners(w, func(handler any, ctx Context) bool { return yield(handlerOf[H](handler), ctx) })
+}
+
+//go:noinline
+func (b busDeclaration) owners(w *World, yield func(handler any, ctx Context) bool) {
+	s := membersOf[listState[ID]](w, b)
+	if s == nil {
+		return
+	}
+	for token := range s.byToken.last {
+		m := *s.byToken.at(token + 1)
+		if m != nil && m.head != nil && !yield(m.handler, w.contextOf(m.key.entity, w.record(m.key.entity), m.key.owner)) {
 			return
-		}
-		for token := range s.base.byToken.last {
-			m := *s.base.byToken.at(token + 1)
-			if m != nil && m.head != nil && !yield(handlerOf[H](m.handler), w.contextOf(m.key.entity, w.record(m.key.entity), m.key.owner)) {
-				return
-			}
 		}
 	}
 }
 
 // culprit finds the component behind a handler.
-func (b WorldBus[H]) culprit(w *World, handler H) (ID, Component, bool) {
+func (b busDeclaration) culprit(w *World, handler any) (ID, Component, bool) {
 	wanted := reflect.ValueOf(handler)
 	if !wanted.IsValid() {
 		return 0, Component{}, false
 	}
-	for other, ctx := range b.Owners(w) {
+	for other, ctx := range (WorldBus[any]{b}).Owners(w) {
 		if sameHandler(wanted, reflect.ValueOf(other)) {
 			component, known := ctx.Component()
 			return ctx.id, component, known

@@ -151,7 +151,7 @@ func (s *listState[K]) connections(to []image.Connection) []image.Connection {
 // connections leaves out a handler that is alone at its address. It has no order to
 // keep, and whether it sits in a slot or in a list is a matter of history.
 func (t *tableLists) connections(to []image.Connection) []image.Connection {
-	return t.list(to, func(id ID) int {
+	return t.members.list(to, func(id ID) int {
 		if t.lists.LenAt(id) == 1 {
 			return -1
 		}

@@ -85,12 +85,21 @@ func dynamicOf[K comparable, H any, B addressedBus[B, K, H]](b B, local, order i
 // valueOf keeps an interface type, which reflect.ValueOf would look through.
 func valueOf[H any](handler H) reflect.Value { return reflect.ValueOf(&handler).Elem() }
 
-func (b Bus[H]) dynamic() DynamicBus         { return dynamicOf[ID, H](b, b.local, b.order) }
+func (b Bus[H]) dynamic() DynamicBus         { return b.bus.dynamic() }
+func (b WorldBus[H]) dynamic() DynamicBus    { return b.bus.dynamic() }
 func (b KeyedBus[K, H]) dynamic() DynamicBus { return dynamicOf[K, H](b, b.local, b.order) }
 
-func (b WorldBus[H]) dynamic() DynamicBus {
+//go:noinline
+func (b busDeclaration) dynamic() DynamicBus { return b.def.dynamic(b) }
+
+func dynamicBus[H any](b busDeclaration) DynamicBus {
+	return dynamicOf[ID, H](Bus[H]{b}, b.local, b.order)
+}
+
+func dynamicWorldBus[H any](declared busDeclaration) DynamicBus {
+	b := WorldBus[H]{declared}
 	return DynamicBus{
-		Name: b.Name(), Handler: reflect.TypeFor[H](), Order: b.order, local: b.local,
+		Name: b.Name(), Handler: reflect.TypeFor[H](), Order: declared.order, local: declared.local,
 		handlers: func(w *World, _ any, yield func(reflect.Value) bool) {
 			b.All(w)(func(handler H) bool { return yield(valueOf(handler)) })
 		},

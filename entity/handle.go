@@ -92,7 +92,7 @@ func (h *Handle) Err() error {
 // The argument is copied now, and the handlers are looked up when the queue
 // runs. It allocates nothing, and fails as [Handle.Post] does.
 func Post[H, A any](h *Handle, bus Bus[H], id ID, method func(H, A), argument A) error {
-	return posted(ebus.Post(h.queue, entityEvent[H, A]{h.world, bus.local, id, method, argument}))
+	return posted(ebus.Post(h.queue, entityEvent[H, A]{h.world, bus.bus.local, id, method, argument}))
 }
 
 // PostKeyed is [Post] for a [KeyedBus].
@@ -130,7 +130,7 @@ type entityEvent[H, A any] struct {
 
 func (j entityEvent[H, A]) Run() {
 	method, argument := j.method, j.argument // or the loop would capture a copy of j
-	for handler := range (Bus[H]{local: j.bus}).At(j.world, j.id) {
+	for handler := range (Bus[H]{busDeclaration{local: j.bus}}).At(j.world, j.id) {
 		method(handler, argument)
 	}
 }

@@ -8,9 +8,6 @@ import (
 	"github.com/facet-engine/facet/ebus"
 )
 
-// Go compiles generic code again for each handler type, in each package that can
-// see the bus. So all that is off the path of a dispatch holds handlers as any.
-
 // A busSpec is what a bus's declaration says, for addresses of type K.
 type busSpec[K comparable] struct {
 	name         string
@@ -25,6 +22,7 @@ func handlerOf[H any](held any) H {
 	return handler
 }
 
+//go:noinline
 func untypedHook[K comparable, H any](hook func(*World, K, H)) func(*World, K, any) {
 	if hook == nil {
 		return nil
@@ -201,14 +199,16 @@ func (ms *members[K]) release(w *World, token uint32) {
 	ms.spec.didDisconnect(w, address, handler)
 }
 
+type handlerList interface {
+	Len() int
+	Unwind()
+}
+
 // A listState is the part of a [WorldBus] or a [KeyedBus] in one world that does not
 // depend on its handlers' type.
 type listState[K comparable] struct {
 	members[K]
-	handlers interface {
-		Len() int
-		Unwind()
-	}
+	handlers  handlerList
 	addresses func(yield func(K)) // in the order of a dispatch; nil if there is only one
 	ranks     map[K]int           // kept for its memory
 }

@@ -14,7 +14,7 @@ import (
 // a parent's transform can be replaced.
 type hierarchy struct {
 	trackers []*Moves
-	unsaved  *entity.Query1[Component]
+	world    *entity.World
 	nodes    map[entity.ID]*node
 	spare    []node
 	pending  []*node // waiting to be moved; nested moves stack theirs on top
@@ -25,7 +25,14 @@ type hierarchy struct {
 }
 
 var hierarchies = entity.DefineSection(entity.Descriptor{Name: "Hierarchy", UUID: "{3F6A9C12-8D47-4B5E-A0C3-71E2D9B4F658}"}, func(w *entity.World) *hierarchy {
-	return &hierarchy{nodes: map[entity.ID]*node{}, unsaved: entity.NewQuery1(w, Type, entity.With(entity.TransientType))}
+	return &hierarchy{nodes: map[entity.ID]*node{}, world: w}
+})
+
+type worldQueries struct{ all, unsaved *entity.Query1[Component] }
+
+// queries is apart from the hierarchy, or each package that can see a transform would compile their code.
+var queries = entity.NewLocal(func(w *entity.World) *worldQueries {
+	return &worldQueries{entity.NewQuery1(w, Type), entity.NewQuery1(w, Type, entity.With(entity.TransientType))}
 })
 
 // A savedHierarchy holds nothing for a file, since each transform names its parent.
@@ -57,7 +64,7 @@ func (h *hierarchy) Load(from *savedHierarchy) {
 // that anything may have moved.
 func (h *hierarchy) Restored(*savedHierarchy) problem.List {
 	h.settle()
-	for row := range h.unsaved.All() {
+	for row := range queries.Get(h.world).unsaved.All() {
 		if t := row.Get(); t.activeParent() != nil && t.activeParent().saved() {
 			t.attach(t.Independent)
 			t.changed()

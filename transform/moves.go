@@ -21,7 +21,6 @@ func Move(e entity.Entity, by geom.Vec3) {
 // once a frame, it lets an index or a renderer do no work for what stands still.
 type Moves struct {
 	world  *entity.World
-	all    *entity.Query1[Component]
 	ids    []entity.ID
 	spare  []entity.ID
 	listed []entity.ID // by index: the id that is in ids
@@ -31,7 +30,7 @@ type Moves struct {
 // transform. Activating counts as a move, and after a rewind all have moved.
 func Track(ctx entity.Context) *Moves {
 	h := hierarchies.Get(ctx.World())
-	m := &Moves{world: ctx.World(), all: entity.NewQuery1(ctx.World(), Type)}
+	m := &Moves{world: ctx.World()}
 	m.addAll()
 	h.trackers = append(h.trackers, m)
 	ctx.OnEnd(func() { h.trackers = slices.DeleteFunc(h.trackers, func(other *Moves) bool { return other == m }) })
@@ -51,7 +50,7 @@ func (m *Moves) add(id entity.ID) {
 func (m *Moves) addAll() {
 	m.ids = m.ids[:0]
 	clear(m.listed)
-	for row := range m.all.All() {
+	for row := range queries.Get(m.world).all.All() {
 		m.add(row.ID())
 	}
 }
