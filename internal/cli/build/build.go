@@ -33,6 +33,8 @@ type Target struct {
 	Main string
 	// Data, if set, is the path of a data folder's archive, to be embedded.
 	Data string
+	// Postponed leaves it unbuilt, and the others exactly as they would be beside it.
+	Postponed bool
 }
 
 // Imports returns the packages that the target's generated code may import.
@@ -57,6 +59,8 @@ type Launcher struct {
 	Modules    []plan.Module
 	// GoRoot is the folder of the Go that built it.
 	GoRoot string
+
+	needsCgo bool
 }
 
 // A Builder builds the launchers of one project.
@@ -68,6 +72,9 @@ type Builder struct {
 	Monolithic bool
 	// Debug builds for a debugger: unoptimized, with DWARF and the sources' real paths.
 	Debug bool
+	// Like, if set, is an earlier launcher whose packages had the same imports, so that
+	// go need not be asked for them.
+	Like *Launcher
 	// Progress is told of the steps that take a while.
 	Progress io.Writer
 	// ShipTo, if set, makes a build for other machines, and is a new folder that
@@ -102,9 +109,15 @@ func (b *Builder) Build(ctx context.Context, targets ...Target) ([]Launcher, err
 	b.steps, b.cModules = nil, nil
 	launchers := make([]Launcher, len(targets))
 	for i, t := range targets {
+		if t.Postponed {
+			continue
+		}
 		if launchers[i], err = b.planLauncher(t); err != nil {
 			return nil, err
 		}
+	}
+	if err := b.overlay.save(b.path("src", "overlay.json")); err != nil { // for launchers that are built together
+		return nil, err
 	}
 	if err := b.buildC(ctx); err != nil {
 		return nil, err
@@ -208,7 +221,7 @@ func (b *Builder) planLauncher(t Target) (Launcher, error) {
 	if b.Debug {
 		name += "-debug"
 	}
-	launcher := Launcher{Executable: b.output(name + b.env.Exe), GoRoot: b.env.Root}
+	launcher := Launcher{Executable: b.output(name + b.env.Exe), GoRoot: b.env.Root, needsCgo: b.needsCgo}
 	links := linkage{Data: t.Data != ""}
 	if !b.Monolithic {
 		links.addLoader("goplugin")
@@ -219,7 +232,8 @@ func (b *Builder) planLauncher(t Target) (Launcher, error) {
 		case m.Package == "":
 			err = b.planC(&m, &links)
 		case m.Linked || b.Monolithic:
-			links.Modules = append(links.Modules, m.withBuses(fmt.Sprint("facetmodule", len(links.Modules))))
+			m.BusPackage, err = b.generateBuses(m)
+			links.Modules = append(links.Modules, m)
 		default:
 			m.Library, err = b.planPlugin(m)
 		}

@@ -61,7 +61,9 @@ func (b *Builder) prepareModule(ctx context.Context, m *GoModule, targets []Targ
 			return err
 		}
 		var missing []string
-		if len(libraries) > 0 || b.mayBeStatic() && b.env.hasCgo() {
+		if len(libraries) == 0 && b.Like != nil {
+			b.needsCgo = b.Like.needsCgo
+		} else if len(libraries) > 0 || b.mayBeStatic() && b.env.hasCgo() {
 			missing, b.needsCgo = b.listImports(ctx, targets)
 		}
 		// A module of which only other packages are vendored is taken whole from the cache.

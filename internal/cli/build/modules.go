@@ -30,6 +30,8 @@ type Module struct {
 	Linked bool
 	// Buses is set while a launcher or a plugin is written.
 	Buses busgen.Code
+	// BusPackage is the import path of that code, if the module is linked and has any.
+	BusPackage string
 
 	gem  *project.Gem
 	code *project.Module
@@ -127,15 +129,6 @@ func (m *Module) locate() (err error) {
 		return m.problem(err, fmt.Sprintf("module %s: %v", m.Name, err), `correct its "go" folder, or run "go mod init" and "facet sync" in the project`)
 	}
 	return nil
-}
-
-// withBuses returns a Go module with the code that offers its buses, for a file that
-// imports it under the given name. The engine's own modules list theirs.
-func (m Module) withBuses(name string) Module {
-	if m.gem != nil && !m.gem.BuiltIn {
-		m.Buses = busgen.Generate(filepath.Join(m.gem.Dir, m.code.Go), name, EngineModule)
-	}
-	return m
 }
 
 // Failed is the code of a module that cannot be built.

@@ -46,6 +46,7 @@ func (b *Builder) joinLaunchers() {
 	}
 	// In a folder, go build names each executable after its package, as they are named anyway.
 	joint := step{name: "the launchers", output: b.output("") + string(filepath.Separator), env: parts[0].env, parts: parts}
+	joint.args = []string{"-overlay", b.path("src", "overlay.json")}
 	for _, s := range parts {
 		joint.args = append(joint.args, s.main)
 	}

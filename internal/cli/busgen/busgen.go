@@ -6,6 +6,7 @@
 package busgen
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/build"
@@ -22,15 +23,21 @@ import (
 
 // Code is Go source for one module. It is empty if the module's package has no buses.
 type Code struct {
+	Package string // the name of the module's package
+	Name    string // as given to Generate
 	Imports string // lines for an import block
 	With    string // to follow the module's gem.Declaration
 	Proxies string // declarations
 }
 
 // Generate reads the package in dir, which the launcher imports under the given name.
-// Each name that the code declares begins with that one. Engine is the path of Facet's module.
+// With none, the code is for a file of the package itself. Each name that the code
+// declares begins with the given one, or else with "facet". Engine is the path of Facet's module.
 func Generate(dir, name, engine string) Code {
-	g := generator{name: name, engine: engine, types: map[string]declared{}}
+	g := generator{name: cmp.Or(name, "facet"), engine: engine, types: map[string]declared{}}
+	if name != "" {
+		g.qualifier = name + "."
+	}
 	files := parse(dir)
 	for _, f := range files {
 		for spec := range f.specs {
@@ -50,7 +57,7 @@ func Generate(dir, name, engine string) Code {
 	if buses == nil {
 		return Code{}
 	}
-	code := Code{With: ".WithBuses(\n" + strings.Join(buses, ",\n") + ",\n)", Proxies: g.proxies.String()}
+	code := Code{Package: files[0].Name.Name, Name: name, With: ".WithBuses(\n" + strings.Join(buses, ",\n") + ",\n)", Proxies: g.proxies.String()}
 	for i, imported := range g.imports {
 		code.Imports += fmt.Sprintf("%s %q\n", g.importName(i), imported)
 	}
@@ -111,6 +118,7 @@ type declared struct {
 
 type generator struct {
 	name, engine string
+	qualifier    string // of the package's own names
 	types        map[string]declared
 	imports      []string
 	proxies      strings.Builder
@@ -133,7 +141,7 @@ func (g *generator) buses(v *ast.ValueSpec, f file) (list []string) {
 		if handler == nil || !name.IsExported() {
 			continue
 		}
-		bus := g.name + "." + name.Name
+		bus := g.qualifier + name.Name
 		if proxy := g.name + "proxy" + name.Name; g.writeProxy(proxy, handler, f) {
 			bus = fmt.Sprintf("%s.WithProxy(%s, func(f %[1]s.Forward) any { return &%[3]s{f} })", g.use(g.engine+"/behavior"), bus, proxy)
 		}

@@ -83,7 +83,7 @@ func (p *proxy) spell(e ast.Expr, f file) string {
 	switch e := e.(type) {
 	case *ast.Ident:
 		if _, own := p.types[e.Name]; own && e.IsExported() {
-			return p.name + "." + e.Name
+			return p.qualifier + e.Name
 		} else if !own && types.Universe.Lookup(e.Name) != nil {
 			return e.Name
 		}

@@ -175,7 +175,9 @@ func (e embed) holds(path string) bool {
 
 // differsFrom reports whether a file that matters has come, gone or changed.
 func (s *scan) differsFrom(before *scan) bool {
-	return !maps.EqualFunc(s.files, before.files, func(a, b fs.FileInfo) bool {
-		return a.Size() == b.Size() && a.ModTime().Equal(b.ModTime()) && os.SameFile(a, b)
-	})
+	return !maps.EqualFunc(s.files, before.files, sameVersion)
+}
+
+func sameVersion(a, b fs.FileInfo) bool {
+	return a.Size() == b.Size() && a.ModTime().Equal(b.ModTime()) && os.SameFile(a, b)
 }

@@ -22,6 +22,8 @@ import (
 type Version interface {
 	// Command returns a new command that starts its launcher.
 	Command() *exec.Cmd
+	// Digest is the same for versions with the same code and data.
+	Digest() string
 	Close() error
 }
 
@@ -30,6 +32,11 @@ type Supervisor struct {
 	// Build makes a version from the files as they are. It calls watch with each
 	// input as soon as it knows of it.
 	Build func(ctx context.Context, watch func(...Input) error) (Version, error)
+	// Draft, if set, is a faster Build, which takes the running version's exported
+	// prefabs in place of building the tools that export them. It is used where only
+	// the bodies of Go functions have changed. Build follows once the draft runs, and
+	// replaces it if the result differs.
+	Draft func(ctx context.Context, running Version) (Version, error)
 	// Matters says which files call for a new version.
 	Matters func(path string) bool
 	// Stateless restarts the launcher without a snapshot.
@@ -48,6 +55,7 @@ type session struct {
 	dir      string
 	files    *watcher
 	version  Version  // the latest that has run; nil at first
+	outline  outline  // of its files
 	process  *process // nil while none is running
 	snapshot string   // the latest; empty if there is none
 	outdated bool     // a launcher has since saved a later state
@@ -70,7 +78,7 @@ func (s *Supervisor) Run(ctx context.Context) (err error) {
 		return err
 	}
 	defer run.files.close()
-	defer func() { run.replaceVersion(nil) }()
+	defer func() { run.discard(run.version) }()
 
 	for run.reload(ctx); ; {
 		var exited chan struct{}
@@ -122,36 +130,70 @@ func (s *session) saveHeldState() error {
 }
 
 func (s *session) reload(ctx context.Context) {
-	began := time.Now()
-	next, err := s.Build(ctx, s.files.add)
-	if err != nil {
-		if ctx.Err() == nil {
-			s.failed(err)
+	began, tried := time.Now(), ""
+	files, onlyBodies := s.outline.update(s.files.files())
+	if onlyBodies && s.Draft != nil && s.process != nil {
+		draft, err := s.Draft(ctx, s.version)
+		if err != nil {
+			s.buildFailed(ctx, err)
+			return
 		}
-		return
+		if draft.Digest() == s.version.Digest() { // the edit is to the tools
+			s.discard(draft)
+		} else if tried = draft.Digest(); errors.Is(s.takeUp(draft, files, began), errOver) {
+			return
+		}
 	}
+	next, err := s.Build(ctx, func(inputs ...Input) error {
+		err := s.files.add(inputs...)
+		files, _ = files.update(s.files.files())
+		return err
+	})
+	switch {
+	case err != nil && tried != "" && tried == s.version.Digest() && ctx.Err() == nil:
+		s.Report(err)
+		fmt.Fprintln(s.Log, "The new code goes on, with the prefabs as they were last exported.")
+	case err != nil:
+		s.buildFailed(ctx, err)
+	case tried != "" && next.Digest() == tried:
+		s.discard(next)
+	default:
+		_ = s.takeUp(next, files, began) // it has said why
+	}
+}
+
+func (s *session) buildFailed(ctx context.Context, err error) {
+	if ctx.Err() == nil {
+		s.failed(err)
+	}
+}
+
+// takeUp moves the application to a new version, and says how that went.
+func (s *session) takeUp(next Version, files outline, began time.Time) error {
 	pause, err := s.handOver(next)
 	if err != nil {
-		if closeErr := next.Close(); closeErr != nil || !errors.Is(err, errOver) {
-			s.failed(errors.Join(err, closeErr))
+		if s.discard(next); !errors.Is(err, errOver) {
+			s.failed(err)
 		}
-		return
+		return err
 	}
 	if s.version == nil {
 		fmt.Fprintln(s.Log, "Running, and watching for changes.")
 	} else {
 		fmt.Fprintf(s.Log, "Reloaded in %.2f s, with a pause of %d ms.\n", time.Since(began).Seconds(), pause.Milliseconds())
 	}
-	s.replaceVersion(next)
+	s.discard(s.version)
+	s.version, s.outline = next, files
+	return nil
 }
 
-func (s *session) replaceVersion(next Version) {
-	if s.version != nil {
-		if err := s.version.Close(); err != nil {
+// discard takes nil too.
+func (s *session) discard(v Version) {
+	if v != nil {
+		if err := v.Close(); err != nil {
 			s.Report(err)
 		}
 	}
-	s.version = next
 }
 
 // failed says what went wrong and what goes on.

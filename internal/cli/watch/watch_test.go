@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -94,6 +95,9 @@ func TestMain(m *testing.M) {
 	}, os.Args[1:], nil))
 }
 
+// If the file is Go, it names both what a draft gives and what a whole build does.
+var draftName, wholeName = regexp.MustCompile(`draft\("(.*?)"`), regexp.MustCompile(`whole\("(.*?)"`)
+
 // A rig is a supervisor over a project of one file, which names the version.
 type rig struct {
 	*testing.T
@@ -112,7 +116,8 @@ type version struct {
 	name string
 }
 
-func (v version) Close() error { v.rig.open--; return nil }
+func (v version) Digest() string { return v.name }
+func (v version) Close() error   { v.rig.open--; return nil }
 
 func (v version) Command() *exec.Cmd {
 	cmd := exec.Command(os.Args[0], append(v.rig.flags, "--rate=1000")...)
@@ -148,6 +153,9 @@ func newRig(t *testing.T, first string, flags ...string) *rig {
 	s.Build = func(_ context.Context, add func(...watch.Input) error) (watch.Version, error) {
 		watchErr := add(watch.Input{Path: root})
 		name, err := os.ReadFile(filepath.Join(r.dir, "code.go"))
+		if strings.HasPrefix(string(name), "package") {
+			name = wholeName.FindSubmatch(name)[1]
+		}
 		if string(name) == "bad-build" {
 			err = errors.New("does not compile")
 		}
@@ -159,6 +167,11 @@ func newRig(t *testing.T, first string, flags ...string) *rig {
 		}
 		r.open++
 		return version{r, string(name)}, nil
+	}
+	s.Draft = func(context.Context, watch.Version) (watch.Version, error) {
+		code, err := os.ReadFile(filepath.Join(r.dir, "code.go"))
+		r.open++
+		return version{r, string(draftName.FindSubmatch(code)[1])}, err
 	}
 	var ctx context.Context
 	ctx, r.cancel = context.WithCancel(t.Context())
@@ -238,6 +251,34 @@ func TestFiftyReloadsSomeBrokenLoseNothingAndLeaveNothing(t *testing.T) {
 		want += " " + name
 	}
 	r.finish(want)
+}
+
+func TestAnEditToAFunctionRunsBeforeTheToolsAreBuilt(t *testing.T) {
+	code := func(declarations, draft, whole string) string {
+		return fmt.Sprintf("package game\n%s\nfunc f() { draft(%q); whole(%q) }", declarations, draft, whole)
+	}
+	r := newRig(t, code("", "unused", "v0"))
+	r.expect("Running")
+	for _, step := range []struct {
+		declarations, draft, whole string
+		said                       []string
+	}{
+		{"", "v1", "v1", []string{"Reloaded"}},
+		{"", "v2", "v2-exported", []string{"Reloaded", "Reloaded"}},
+		{"", "v2-exported", "v3", []string{"Reloaded"}},
+		{"", "v4", "bad-build", []string{"Reloaded", "The new code goes on"}},
+		{"", "bad-tick", "bad-tick", []string{"The reload failed"}},
+		{"", "bad-tick", "v5", []string{"The reload failed", "Reloaded"}},
+		{"var limit = 1", "unused", "bad-build", []string{"The reload failed"}},
+		{"var limit = 1", "unused", "v6", []string{"Reloaded"}},
+	} {
+		r.write("code.go", code(step.declarations, step.draft, step.whole))
+		for _, line := range step.said {
+			r.expect(line)
+		}
+		time.Sleep(20 * time.Millisecond) // for a build that has nothing to say
+	}
+	r.finish("v0 v1 v2 v2-exported v3 v4 v5 v6")
 }
 
 func TestBrokenStartWaitsForACorrection(t *testing.T) {

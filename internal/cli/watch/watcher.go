@@ -2,6 +2,8 @@ package watch
 
 import (
 	"fmt"
+	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -59,6 +61,13 @@ func (w *watcher) add(inputs ...Input) error {
 		}
 	}
 	return w.scan.err
+}
+
+// files returns those that matter, as of the latest scan.
+func (w *watcher) files() map[string]fs.FileInfo {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return maps.Clone(w.scan.files)
 }
 
 func (w *watcher) close() {

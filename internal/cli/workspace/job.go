@@ -5,15 +5,12 @@ import (
 	"context"
 	"errors"
 	"io"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 
 	"github.com/facet-engine/facet/gem"
 	"github.com/facet-engine/facet/internal/cli/watch"
 	"github.com/facet-engine/facet/internal/host/launcher"
-	"github.com/facet-engine/facet/internal/host/plan"
 	"github.com/facet-engine/facet/internal/host/shutdown"
 	"github.com/facet-engine/facet/project"
 )
@@ -68,7 +65,7 @@ func (j Job) Watch(ctx context.Context) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	shutdown.WhenOutputCloses(stop)
-	s := watch.Supervisor{Build: j.build, Matters: watch.IsCodeOrData, Save: j.Save, Log: j.Log, Report: func(err error) {
+	s := watch.Supervisor{Build: j.build, Draft: j.draft, Matters: watch.IsCodeOrData, Save: j.Save, Log: j.Log, Report: func(err error) {
 		if j.Failed != nil {
 			j.Failed(err)
 		}
@@ -77,7 +74,7 @@ func (j Job) Watch(ctx context.Context) error {
 		}
 	}}
 	if j.Editing {
-		s.Matters, s.Stateless = watch.IsCode, true
+		s.Matters, s.Stateless, s.Draft = watch.IsCode, true, nil
 	}
 	return exitError(s.Run(ctx))
 }
@@ -105,14 +102,28 @@ func (j Job) build(ctx context.Context, add func(...watch.Input) error) (watch.V
 	if err != nil {
 		return nil, err
 	}
+	return j.version(ctx, w)
+}
+
+func (j Job) draft(ctx context.Context, running watch.Version) (watch.Version, error) {
+	w, err := Open(ctx, j.Dir, j.Options, io.Discard) // the build that follows has the same warnings
+	if err != nil {
+		return nil, err
+	}
+	w.draftOf = running.(version).Run
+	return j.version(ctx, w)
+}
+
+func (j Job) version(ctx context.Context, w *Workspace) (watch.Version, error) {
 	run, err := j.Prepare(ctx, w)
 	if err != nil {
 		return nil, err
 	}
-	if err := run.pin(); err != nil {
+	digest, err := run.pin()
+	if err != nil {
 		return nil, errors.Join(err, run.Close())
 	}
-	return version{run, j.Command}, nil
+	return version{run, j.Command, digest}, nil
 }
 
 // RebuildsFasterLinked reports whether a monolithic launcher can stand in for
@@ -123,44 +134,4 @@ func (w *Workspace) RebuildsFasterLinked() bool {
 			return m.Go == ""
 		})
 	})
-}
-
-type version struct {
-	*Run
-	command func(*Run) *exec.Cmd
-}
-
-func (v version) Command() *exec.Cmd { return v.command(v.Run) }
-
-// pin gives the run its own copies of the launcher and its libraries, so that it
-// can be started again after the next build has replaced them.
-func (r *Run) pin() error {
-	pl, err := plan.Read(os.DirFS(r.Data))
-	if err != nil {
-		return err
-	}
-	var paths []*string
-	if len(r.program.command) == 1 { // else it is the facet executable
-		paths = append(paths, &r.program.command[0])
-	}
-	for i := range pl.Modules {
-		if pl.Modules[i].Library != "" {
-			paths = append(paths, &pl.Modules[i].Library)
-		}
-	}
-	for _, path := range paths {
-		dir, err := os.MkdirTemp(r.Data, "code-")
-		if err != nil {
-			return err
-		}
-		content, err := os.ReadFile(*path)
-		if err != nil {
-			return err
-		}
-		*path = filepath.Join(dir, filepath.Base(*path))
-		if err := os.WriteFile(*path, content, 0o755); err != nil {
-			return err
-		}
-	}
-	return pl.Write(r.Data)
 }

@@ -23,6 +23,7 @@ const (
 type program struct {
 	command []string
 	modules []plan.Module
+	built   *build.Launcher // nil for the facet executable
 }
 
 // A role is what a launcher is for.
@@ -57,8 +58,13 @@ func (w *Workspace) programs(ctx context.Context, monolithic bool, roles ...role
 		if targets[i], err = w.target(r); err != nil {
 			return nil, err
 		}
+		targets[i].Postponed = w.draftOf != nil && r.name == toolsRole.name
 	}
 	builder := build.Builder{Toolchain: build.Toolchain{Dir: w.Project.Dir}, Engine: w.Engine, Progress: w.Log}
+	if w.draftOf != nil {
+		builder.Like = w.draftOf.program.built
+		builder.Toolchain.Env = []string{"GOGC=off", "GOMEMLIMIT=1GiB"} // few packages are compiled, so memory can be spent on speed
+	}
 	// A breakpoint cannot be set in a plugin before it is loaded.
 	builder.Monolithic, builder.Debug = monolithic || w.debug, w.debug
 	launchers, err := builder.Build(ctx, targets...)
@@ -67,7 +73,7 @@ func (w *Workspace) programs(ctx context.Context, monolithic bool, roles ...role
 	}
 	programs := make([]program, len(roles))
 	for i, l := range launchers {
-		programs[i] = program{command: []string{l.Executable}, modules: l.Modules}
+		programs[i] = program{command: []string{l.Executable}, modules: l.Modules, built: &l}
 	}
 	return programs, nil
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path"
@@ -66,6 +67,13 @@ func (w *Workspace) Prepare(ctx context.Context, r Request) (_ *Run, err error) 
 	}
 	if slices.ContainsFunc(run.program.modules, func(m plan.Module) bool { return m.Editor }) {
 		return run, nil // the facet executable exports a prefab as it loads it
+	}
+	if w.draftOf != nil {
+		err := os.CopyFS(filepath.Join(run.Data, plan.AssetsDir), os.DirFS(filepath.Join(w.draftOf.Data, plan.AssetsDir)))
+		if err != nil && !errors.Is(err, fs.ErrNotExist) { // a project may have no prefabs
+			return nil, errors.Join(err, run.Close())
+		}
+		return run, nil
 	}
 	export := &tools.Export{Dir: filepath.Join(run.Data, plan.AssetsDir), Level: level}
 	files, problems := content.files.Files()

@@ -74,6 +74,9 @@ type Workspace struct {
 	Log io.Writer
 
 	debug bool // the launchers are built for a debugger
+	// draftOf, if set, is a run whose code differs only inside functions. Its exported
+	// prefabs are copied, and the tools are not built.
+	draftOf *Run
 }
 
 // Open finds the project in dir and resolves its Gems.
