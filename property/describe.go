@@ -63,7 +63,11 @@ func (d describer) describe(t reflect.Type) (*Type, error) {
 	case reflect.Map:
 		return d.describeMap(t)
 	case reflect.Struct:
-		return d.describeStruct(t)
+		described, err := d.describeStruct(t)
+		if err == nil && t.NumField() == 2 && t.Implements(reflect.TypeFor[verbatim]()) {
+			described.Verbatim = !t.Field(0).Anonymous && !t.Field(1).Anonymous
+		}
+		return described, err
 	case reflect.Pointer:
 		return nil, fmt.Errorf("%v is a pointer, which cannot be stored; hold the value or an entity.ID, or %s", t, leaveOut)
 	default:

@@ -64,6 +64,8 @@ type Type struct {
 	Key    *Type    // of a Map
 	Fields []Field  // of a Struct, as declared
 	Names  []string // of an Enum
+	// Verbatim says that a Struct is a [Verbatim].
+	Verbatim bool
 }
 
 // A Field is one property, or one piece of state, of a struct.

@@ -26,6 +26,9 @@ func NewCursor(t entity.Type) Cursor {
 func (c Cursor) Step(name string) (next Cursor, ok bool) {
 	switch c.t.Kind {
 	case property.Struct:
+		if c.t.Verbatim {
+			return c, true
+		}
 		f, inner := Member(c.t, c.group, name)
 		if f != nil {
 			return Cursor{t: f.Type, v: c.v.FieldByIndex(f.Index)}, true
@@ -39,7 +42,7 @@ func (c Cursor) Step(name string) (next Cursor, ok bool) {
 }
 
 // IsStruct reports whether the members here are properties.
-func (c Cursor) IsStruct() bool { return c.t.Kind == property.Struct }
+func (c Cursor) IsStruct() bool { return c.t.Kind == property.Struct && !c.t.Verbatim }
 
 // Advise says what to do about a member that the struct here lacks, and whether
 // it is likely that a property was meant.

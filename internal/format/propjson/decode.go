@@ -88,7 +88,11 @@ func (d *Decoder) Value(t *property.Type, v reflect.Value, n *jsondoc.Node) {
 	}
 	switch t.Kind {
 	case property.Struct:
-		d.members(t, v, n, nil, false)
+		if t.Verbatim {
+			d.verbatim(v, n)
+		} else {
+			d.members(t, v, n, nil, false)
+		}
 	case property.List:
 		d.list(t, v, n)
 	case property.Map:
@@ -277,6 +281,10 @@ func References(t *property.Type, n *jsondoc.Node, found func(*jsondoc.Node)) {
 			References(t.Elem, child, found)
 		}
 	case property.Struct:
+		if t.Verbatim {
+			verbatimReferences(n, func(path *jsondoc.Node) { References(entityType, path, found) })
+			return
+		}
 		for i := range t.Fields {
 			if f := &t.Fields[i]; !f.State && f.Type.Kind >= property.EntityRef {
 				References(f.Type, n.Find(f.In).Get(f.Name), found)

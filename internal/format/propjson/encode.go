@@ -35,7 +35,7 @@ func (e Encoder) Component(c entity.Component) *jsondoc.Node {
 func (e Encoder) changes(object *jsondoc.Node, t *property.Type, v, defaults reflect.Value) *jsondoc.Node {
 	for f := range t.Properties() {
 		value, usual := v.FieldByIndex(f.Index), defaults.FieldByIndex(f.Index)
-		if f.Type.Kind == property.Struct {
+		if f.Type.Kind == property.Struct && !f.Type.Verbatim {
 			if n := e.changes(jsondoc.NewObject(), f.Type, value, usual); n.Len() > 0 {
 				put(object, f, n)
 			}
@@ -66,6 +66,9 @@ func Pointer(f *property.Field) jsondoc.Pointer { return append(slices.Clip(f.In
 func (e Encoder) Value(t *property.Type, v reflect.Value) *jsondoc.Node {
 	switch t.Kind {
 	case property.Struct:
+		if t.Verbatim {
+			return e.verbatim(v)
+		}
 		object := jsondoc.NewObject()
 		for f := range t.Properties() {
 			put(object, f, e.Value(f.Type, v.FieldByIndex(f.Index)))
