@@ -26,8 +26,11 @@ func (d *Document) SetProperty(key Key, component, name string, value json.RawMe
 		if it.Type == nil {
 			return fixedError(n, it)
 		}
+		if _, ok := it.Type.New().Value.(Inspectable); ok {
+			return d.assign(n, it, name, value)
+		}
 		var keys keyTable
-		f, v, err := l.parseValue(it.Type, name, value, &keys)
+		f, v, err := l.parseValue(it.Type.Struct(), reflect.ValueOf(it.Type.New().Value).Elem(), name, value, &keys)
 		switch {
 		case err != nil:
 			return fmt.Errorf("entity %q: %s: %w", n.label(), it.key, err)
@@ -56,11 +59,12 @@ func (l *level) setParentProperty(n *node, key Key) error {
 	return l.reparent(n, parent, nil)
 }
 
-func (l *level) parseValue(t entity.Type, name string, value []byte, keys *keyTable) (*property.Field, reflect.Value, error) {
-	f := t.Struct().Field(name)
+// parseValue reads a value for a field of into, which is a struct of type t.
+func (l *level) parseValue(t *property.Type, into reflect.Value, name string, value []byte, keys *keyTable) (*property.Field, reflect.Value, error) {
+	f := t.Field(name)
 	if f == nil || f.State {
 		var names []string
-		for f := range t.Struct().Properties() {
+		for f := range t.Properties() {
 			names = append(names, f.Name)
 		}
 		err := fmt.Errorf("property %q: %w", name, ErrNotFound)
@@ -73,14 +77,15 @@ func (l *level) parseValue(t entity.Type, name string, value []byte, keys *keyTa
 	if err != nil {
 		return nil, reflect.Value{}, fmt.Errorf("%w: %w", ErrInvalid, err)
 	}
+	known := len(*keys)
 	decoder := propjson.Decoder{Entity: func(key *jsondoc.Node) entity.ID { return keys.id(Key(key.Text())) }}
-	v, plain := reflect.ValueOf(t.New().Value).Elem().FieldByIndex(f.Index), *f
+	v, plain := into.FieldByIndex(f.Index), *f
 	plain.Type = shown(f.Type)
 	if decoder.Field(&plain, v, spellOutEmptyMaps(plain.Type, parsed)); len(decoder.Problems) > 0 {
 		found := decoder.Problems[0]
 		return nil, v, fmt.Errorf("%w: %s; %s", ErrInvalid, found.Message, found.Cure)
 	}
-	for _, key := range *keys {
+	for _, key := range (*keys)[known:] {
 		if !l.holds(key) {
 			return nil, v, fmt.Errorf("%w: %s: %q names no entity", ErrInvalid, name, key)
 		}
@@ -177,7 +182,7 @@ func keepUnknown(t *property.Type, old, now *jsondoc.Node) *jsondoc.Node {
 			keepUnknown(t.Elem, old.At(i), element)
 		}
 	}
-	if t.Kind != property.Struct || old.Kind() != jsondoc.Object {
+	if t.Kind != property.Struct || t.Verbatim || old.Kind() != jsondoc.Object {
 		return now
 	}
 	for f := range t.Properties() {

@@ -123,6 +123,7 @@ func (d *Document) describeComponent(n *node, it *item) Component {
 			}
 		}
 	}
+	d.describeForm(&c, n, it)
 	if c.Status == Pending {
 		if fits(it.Type, n.live()) && addable(it.Type) {
 			c.Problems = append(c.Problems, "it may conflict with a component of unknown type; enable it to make it live")

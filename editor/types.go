@@ -7,6 +7,7 @@ import (
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/geom"
 	"github.com/facet-engine/facet/prefab"
+	"github.com/facet-engine/facet/property"
 )
 
 // Errors to test for with [errors.Is].
@@ -79,6 +80,8 @@ type Component struct {
 	Status   Status
 	Fixed    bool // it cannot be removed or disabled
 
+	// Form describes Values if the component is [Inspectable], and is otherwise nil.
+	Form *property.Type
 	// Values holds the whole of each property as JSON, by name. A struct is an
 	// object of its properties by name; a vector, quaternion or colour is an
 	// array; an enum is a name; a duration is seconds; an entity is its [Key].

@@ -67,6 +67,9 @@ func describeComponent(c editor.Component) web.Component {
 	if c.Type != nil {
 		described.Name, described.Type = web.Label(c.Type), c.Type.Descriptor().UUID
 	}
+	if c.Form != nil {
+		described.Fields, described.Overridden = web.Fields(c.Form), c.Overridden
+	}
 	for name, value := range c.Values {
 		described.Values[name] = string(value)
 	}

@@ -106,6 +106,9 @@ type Component struct {
 	Type  string `json:"type,omitempty"`  // the UUID
 	State string `json:"state"`           // live, pending, disabled or unknown
 	Fixed bool   `json:"fixed,omitempty"` // it cannot be removed or disabled
+	// Fields replace those of its type, if it has its own. Overridden then names those that differ from the prefab's.
+	Fields     []Field  `json:"fields,omitempty"`
+	Overridden []string `json:"overridden,omitempty"`
 	// Values holds each field's JSON as text, which the page reads with care not
 	// to round a large integer.
 	Values    map[string]string `json:"values,omitempty"`

@@ -25,7 +25,7 @@ func Types(registry *entity.Registry) (types []ComponentType) {
 		d := t.Descriptor()
 		types = append(types, ComponentType{
 			UUID: d.UUID, Name: Label(t), Category: cmp.Or(d.Category, "Miscellaneous"), Description: d.Description,
-			Gem: registry.Gem(t), Fields: describeFields(t.Struct()),
+			Gem: registry.Gem(t), Fields: Fields(t.Struct()),
 		})
 	}
 	return types
@@ -40,7 +40,8 @@ func Label(t entity.Type) string {
 	return cmp.Or(strings.TrimSuffix(name, "Component"), t.Name())
 }
 
-func describeFields(t *property.Type) []Field {
+// Fields describes those of a struct.
+func Fields(t *property.Type) []Field {
 	bound := func(x float64) *float64 {
 		if math.IsInf(x, 0) {
 			return nil
@@ -57,7 +58,10 @@ func describeFields(t *property.Type) []Field {
 
 // describe returns the schema of t, which is the type of f or of its elements.
 func describe(t *property.Type, f *property.Field) *Schema {
-	s := &Schema{Kind: kindNames[t.Kind], Names: t.Names, Fields: describeFields(t), Fixed: t.Go.Kind() == reflect.Array}
+	if t.Verbatim {
+		return &Schema{Kind: "json"}
+	}
+	s := &Schema{Kind: kindNames[t.Kind], Names: t.Names, Fields: Fields(t), Fixed: t.Go.Kind() == reflect.Array}
 	s.Single = t.Go.Kind() == reflect.Float32
 	if t.Key != nil {
 		s.Key = describe(t.Key, f)

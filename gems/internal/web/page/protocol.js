@@ -65,6 +65,8 @@
  * @property {string} [type]
  * @property {"live" | "pending" | "disabled" | "unknown"} state
  * @property {boolean} [fixed]
+ * @property {Field[]} [fields] in place of its type's
+ * @property {string[]} [overridden]
  * @property {Record<string, string>} [values]
  * @property {string} [json]
  * @property {{text: string, providers?: string[]}[]} [obstacles]

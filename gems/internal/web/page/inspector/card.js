@@ -24,7 +24,7 @@ export function componentCard(entities, first) {
   const { name } = first;
   const type = state.types.get(first.type ?? "");
   const targets = [first, ...first.peers ?? []].map(({ key }, i) => ({ entity: entities[i], component: key }));
-  const rows = (type?.fields ?? []).filter((field) => first.values && field.name in first.values).map((field) => propertyRow(field, targets));
+  const rows = (first.fields ?? type?.fields ?? []).filter((field) => first.values && field.name in first.values).map((field) => propertyRow(field, targets));
 
   const changeable = editing() && !first.fixed;
   let refresh = () => {};
@@ -66,7 +66,7 @@ export function componentCard(entities, first) {
     }
     for (const row of rows) {
       row.show(all.map((each) => each.values?.[row.name] ?? component.values?.[row.name] ?? ""));
-      row.element.classList.toggle("overridden", Boolean(details.overrides?.some((o) => o.entity === details.id && o.component === component.key && o.property === row.name)));
+      row.element.classList.toggle("overridden", Boolean(component.overridden?.includes(row.name) || details.overrides?.some((o) => o.entity === details.id && o.component === component.key && o.property === row.name)));
     }
   }
   return { element, show };

@@ -6,6 +6,7 @@ import { emit } from "../store.js";
 import { colorControl, numberControl, partOf, rotationControl, vectorControl } from "./numbers.js";
 import { referenceControl } from "./references.js";
 import { boolControl, enumControl, isMixed, textControl } from "./scalars.js";
+import { stringify } from "./values.js";
 
 /** @import { Field, Schema } from "../protocol.js" */
 
@@ -36,6 +37,7 @@ const builders = {
   list: listControl,
   map: mapControl,
   struct: structControl,
+  json: jsonControl,
 };
 
 /** A list or a map shows this many more items each time that it is asked to. */
@@ -71,6 +73,15 @@ function structControl(field, label, commit) {
       if (!row.element.hidden) row.show(values.map((value) => value[name]));
     }),
   };
+}
+
+/**
+ * Shows a value that has no fixed shape, and so no control.
+ * @type {Builder}
+ */
+function jsonControl(field, label) {
+  const element = h("code", { "aria-label": label });
+  return { element, show: (values) => { element.textContent = stringify(values[0]); } };
 }
 
 /**

@@ -69,7 +69,7 @@ function showCards(ids, details) {
   builtFor = String(ids);
   built = new Map(details.components.map((component) => {
     const { key, type = "", values = {}, peers = [] } = component;
-    const purpose = JSON.stringify([editing(), key, peers.map((peer) => peer.key), state.types.get(type), Object.keys(values)]); // new code changes a type
+    const purpose = JSON.stringify([editing(), key, peers.map((peer) => peer.key), state.types.get(type), component.fields, Object.keys(values)]); // new code changes a type
     const card = before.get(purpose) ?? componentCard(ids, component);
     card.show(details, component);
     return [purpose, card];
