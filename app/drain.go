@@ -44,7 +44,7 @@ func (a *App) FinalSnapshot() ([]*snapshot.Snapshot, error) {
 // takeDespiteJobs copies a world after the jobs that are waiting, whatever they post.
 func takeDespiteJobs(w *entity.World) (*snapshot.Snapshot, error) {
 	s, err := snapshot.Take(w)
-	if incomplete, ok := errors.AsType[*snapshot.IncompleteError](err); ok && !errors.Is(err, snapshot.ErrUnregistered) {
+	if incomplete, ok := errors.AsType[*snapshot.IncompleteError](err); ok && !errors.Is(err, snapshot.ErrUnregistered) && !errors.Is(err, snapshot.ErrUnsaved) {
 		return incomplete.Partial, nil
 	}
 	return s, err

@@ -18,6 +18,7 @@ import (
 //	Restored(from *T) problem.List
 //
 // If *T has the method Check() error, a restore calls it before it changes anything.
+// If it has Unsaved() error, that says what Save had to leave out, and a snapshot is refused.
 type Saver[T any] interface {
 	// Save fills a T, which holds what an earlier call left or else is zero.
 	Save(into *T)

@@ -28,11 +28,13 @@ import (
 var (
 	ErrJobsWaiting  = entity.ErrJobsWaiting
 	ErrUnregistered = errors.New("the world holds components that a restore would not find")
+	// ErrUnsaved is a section that holds something which it cannot save.
+	ErrUnsaved = errors.New("the world holds something that cannot be saved")
 )
 
 // An IncompleteError is a world that cannot be saved whole.
 type IncompleteError struct {
-	// Err wraps [ErrJobsWaiting] or [ErrUnregistered], or both.
+	// Err wraps one or more of [ErrJobsWaiting], [ErrUnregistered] and [ErrUnsaved].
 	Err error
 	// Partial is all the rest, for a caller that would otherwise lose the world.
 	// It has the unregistered components too, for when their types are registered.
@@ -55,6 +57,7 @@ type Snapshot struct {
 	file    string // that it was loaded from
 
 	unregistered []string // names of types
+	unsaved      error
 	// amend, if set, changes the values that a restore has decoded. As a func, it is
 	// linked only into programs that call Follow.
 	amend func(*restorer)
@@ -97,6 +100,9 @@ func Take(w *entity.World) (*Snapshot, error) {
 	for _, t := range s.unregistered {
 		err = errors.Join(err, fmt.Errorf("%w: register the type %s, by listing it in a module's Components or with Registry.Register", ErrUnregistered, t))
 	}
+	if s.unsaved != nil {
+		err = errors.Join(err, fmt.Errorf("%w: %w", ErrUnsaved, s.unsaved))
+	}
 	if err != nil {
 		return nil, &IncompleteError{err, s}
 	}
@@ -107,6 +113,7 @@ func Take(w *entity.World) (*Snapshot, error) {
 func capture(w *entity.World) (*Snapshot, error) {
 	var data [][]byte
 	var plans []*values.Plan
+	var unsaved error
 	world, types, err := w.Capture(func(i int, t entity.Type, value any) {
 		for len(data) <= i {
 			data, plans = append(data, nil), append(plans, nil)
@@ -117,12 +124,15 @@ func capture(w *entity.World) (*Snapshot, error) {
 		if cap(data[i])-len(data[i]) < int(plans[i].Size) {
 			data[i] = slices.Grow(data[i], len(data[i])) // append alone grows a large slice by only a quarter
 		}
+		if section, ok := value.(interface{ Unsaved() error }); ok && t.Descriptor().Kind == entity.Section {
+			unsaved = errors.Join(unsaved, section.Unsaved())
+		}
 		data[i] = plans[i].Append(data[i], reflect.ValueOf(value).UnsafePointer())
 	})
 	if err != nil {
 		return nil, err
 	}
-	s := &Snapshot{content: content{World: *world}}
+	s := &Snapshot{content: content{World: *world}, unsaved: unsaved}
 	for i, t := range types {
 		saved := savedTypeOf(t)
 		if i < len(data) {
