@@ -24,6 +24,34 @@ var Type = entity.Define(Component{}, entity.Descriptor{
 // tagged has an address for each tag, and there the active entities that have it.
 var tagged = entity.NewKeyedBus[string, entity.ID]("Tag")
 
+// A Handler hears that an active entity has gained a tag, or lost it.
+type Handler func(id entity.ID, tag string, added bool)
+
+var (
+	// Bus has an address for each tag, in lower case. Activating counts as gaining each
+	// tag, and deactivating as losing it. A handler that connects is told at once of the
+	// entities that have the tag.
+	Bus = entity.NewKeyedBus[string, Handler]("TagChanged").WithHooks(func(w *entity.World, tag string, h Handler) {
+		for id := range tagged.At(w, tag) {
+			h(id, tag, true)
+		}
+	}, nil)
+	// EntityBus tells of what [Add] and [Remove] do to one entity.
+	EntityBus = entity.NewBus[Handler]("EntityTagChanged")
+)
+
+func (c *Component) tell(tag string, added, alone bool) {
+	w, id := c.ctx.World(), c.ctx.ID()
+	if alone {
+		for h := range EntityBus.At(w, id) {
+			h(id, tag, added)
+		}
+	}
+	for h := range Bus.At(w, strings.ToLower(tag)) {
+		h(id, tag, added)
+	}
+}
+
 // A Component is an entity's tags.
 type Component struct {
 	// Change the tags of an active entity with [Add] and [Remove].
@@ -43,7 +71,22 @@ func (c *Component) Activate(ctx entity.Context) error {
 			return err
 		}
 	}
+	c.tellAll(true)
 	return nil
+}
+
+// Deactivate tells [Bus] that the entity has lost its tags.
+func (c *Component) Deactivate(ctx entity.Context) {
+	tagged.Disconnect(ctx)
+	c.tellAll(false)
+}
+
+func (c *Component) tellAll(added bool) {
+	if Bus.Len(c.ctx.World()) > 0 && !c.ctx.Restoring() {
+		for _, tag := range slices.Clone(c.Tags) { // a handler may change them
+			c.tell(tag, added, false)
+		}
+	}
 }
 
 // Find yields the active entities that have a tag, in the order that they
@@ -76,20 +119,28 @@ func Add(e entity.Entity, tag string) error {
 	if c == nil {
 		return fmt.Errorf("entity %q: %w: it cannot be tagged %q; give it a %s", e.Name(), entity.ErrNoComponent, tag, Type.Name())
 	}
-	if !Has(e, tag) {
+	added := !Has(e, tag)
+	if added {
 		c.Tags = append(c.Tags, tag)
 	}
 	if c.ctx.Ended() {
 		return nil
 	}
-	return tagged.ConnectTo(c.ctx, strings.ToLower(tag), e.ID())
+	err := tagged.ConnectTo(c.ctx, strings.ToLower(tag), e.ID())
+	if added && err == nil {
+		c.tell(tag, true, true)
+	}
+	return err
 }
 
 // Remove takes a tag from an entity, if it has it.
 func Remove(e entity.Entity, tag string) {
 	if c := Type.Get(e); c != nil {
+		had := Has(e, tag)
 		c.Tags = slices.DeleteFunc(c.Tags, matching(tag))
-		tagged.DisconnectFrom(c.ctx, strings.ToLower(tag))
+		if tagged.DisconnectFrom(c.ctx, strings.ToLower(tag)); had && !c.ctx.Ended() {
+			c.tell(tag, false, true)
+		}
 	}
 }
 
