@@ -1,0 +1,270 @@
+package lua
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"path"
+	"reflect"
+	"strconv"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/facet-engine/facet/behavior"
+	"github.com/facet-engine/facet/entity"
+	"github.com/facet-engine/facet/gem"
+	"github.com/facet-engine/facet/gems/lua/internal/maths"
+	"github.com/facet-engine/facet/gems/lua/internal/stored"
+	"github.com/facet-engine/facet/gems/lua/internal/vm"
+	"github.com/facet-engine/facet/prefab"
+	"github.com/facet-engine/facet/problem"
+	"github.com/facet-engine/facet/property"
+	"github.com/facet-engine/facet/settings"
+)
+
+// BadScript is the problem of a script that cannot be compiled.
+const BadScript problem.Code = "bad_script"
+
+// Check compiles a script, and returns its first mistake or nil.
+func Check(assets fs.FS, path string) *problem.Problem {
+	_, err := compile(assets, path)
+	if err == nil {
+		return nil
+	}
+	return &problem.Problem{Position: problem.Position{File: locateOnDisk(assets, path), Line: err.Line}, Code: BadScript, Message: err.Message, Cure: "correct the script"}
+}
+
+func locateOnDisk(assets fs.FS, name string) string {
+	if disk, ok := assets.(interface{ Locate(string) string }); ok && disk.Locate(name) != "" {
+		return disk.Locate(name)
+	}
+	return name
+}
+
+func checkAll(host gem.Host) (problems problem.List) {
+	_ = fs.WalkDir(host.Assets, ".", func(name string, entry fs.DirEntry, err error) error { // what cannot be listed is reported with the prefabs
+		if err == nil && !entry.IsDir() && strings.EqualFold(path.Ext(name), ".lua") {
+			if p := Check(host.Assets, name); p != nil {
+				problems = append(problems, p)
+			}
+		}
+		return nil
+	})
+	return problems
+}
+
+// A reading is a component's script, run outside any game to see its properties.
+type reading struct {
+	resolver
+	script, values *lua.LTable
+}
+
+func read(assets fs.FS, c *Component) (x reading, err *vm.Error) {
+	w := entity.NewWorld(entity.Options{Logger: slog.New(slog.DiscardHandler), Registry: new(entity.Registry)})
+	defer w.Close()
+	limits, _ := readLimits(new(settings.Registry))
+	x.runtime = newRuntime(w, newSources(assets), limits, nil)
+	ctx, _ := w.NewContext()
+	in, _ := x.understudy(ctx, c, x.locate(string(c.Script)))
+	x.rehearsal.outside = true
+	if in.call(load); in.Fault != nil {
+		return x, in.Fault
+	}
+	x.script = in.State.Refs[stateScript].(*lua.LTable)
+	x.values = x.resolve(x.script, in.State.Refs[stateGiven])
+	return x, nil
+}
+
+func checkComponent(assets fs.FS, component entity.Component) error {
+	c, ok := component.Value.(*Component)
+	if !ok || c.Script == "" {
+		return nil
+	}
+	if _, err := compile(assets, newSources(assets).locate(string(c.Script))); err != nil {
+		return nil // it is reported once, as a missing file or by checkAll
+	}
+	x, err := read(assets, c)
+	switch {
+	case err != nil && x.rehearsal.unsure:
+		return nil
+	case err != nil:
+		return &problem.Problem{Message: err.Error(), Cure: "correct the script"}
+	case len(x.wrong) > 0:
+		return errors.New(x.wrong[0])
+	}
+	var missing error
+	x.visit(x.values, func(v lua.LValue) {
+		if ref := prefabRef.Of(v); ref != nil && ref.Refs[0] != lua.LString("") {
+			if name, found := spelling(assets, stored.Source(ref.Refs[0].String())); !found {
+				missing = &problem.Problem{Message: fmt.Sprintf("a property names %q, which is not found", name), Cure: "choose another prefab"}
+			}
+		}
+	}, 0)
+	return missing
+}
+
+func (x *reading) visit(v lua.LValue, f func(lua.LValue), depth int) {
+	if f(v); x.isData(v) && depth <= maxGroups {
+		for _, e := range x.Entries(nil, v.(*lua.LTable)) {
+			x.visit(e.Value, f, depth+1)
+		}
+	}
+}
+
+// Inspect returns what the editor shows: the script, and a field for each of its properties.
+func (c *Component) Inspect(assets fs.FS) (form any, err error) {
+	script := c.Script
+	if c.Script != "" {
+		script = property.Asset(newSources(assets).locate(string(c.Script)))
+	}
+	fields := []formField{{`name:"Script" doc:"A .lua file"`, reflect.ValueOf(script)}}
+	if c.Script != "" {
+		if x, failed := read(assets, c); failed != nil {
+			err = failed
+		} else {
+			fields = append(fields, x.fields(x.script.RawGetString("Properties"), x.values, true)...)
+			for _, text := range x.wrong {
+				err = errors.Join(err, errors.New(text))
+			}
+		}
+	}
+	return structOf(fields).Addr().Interface(), err
+}
+
+// Assign sets a field of what Inspect returns.
+func (c *Component) Assign(name string, value any) error {
+	if name == "Script" {
+		c.Script, _ = value.(property.Asset)
+		return nil
+	}
+	return c.set(stored.PropertyName(name), value)
+}
+
+type formField struct {
+	tag   string
+	value reflect.Value
+}
+
+func structOf(fields []formField) reflect.Value {
+	described := make([]reflect.StructField, len(fields))
+	for i, f := range fields {
+		described[i] = reflect.StructField{Name: "F" + strconv.Itoa(i), Type: f.value.Type(), Tag: reflect.StructTag(f.tag)}
+	}
+	v := reflect.New(reflect.StructOf(described)).Elem()
+	for i, f := range fields {
+		v.Field(i).Set(f.value)
+	}
+	return v
+}
+
+// fields leaves out the properties of a kind that cannot be stored, such as a function.
+func (x *reading) fields(group lua.LValue, values *lua.LTable, top bool) (fields []formField) {
+	for _, d := range x.declarations(group) {
+		name, live := d.name, values.RawGetString(d.name)
+		if top {
+			name = stored.FieldName(name)
+		}
+		f := formField{tag: fmt.Sprintf("name:%q doc:%q", name, lua.LVAsString(d.attribute("description")))}
+		if inner, ok := live.(*lua.LTable); ok && d.usual == nil {
+			f.value = structOf(x.fields(d.table, inner, false))
+		} else if d.usual != nil {
+			f.value = x.fieldValue(d, live)
+		}
+		if !f.value.IsValid() || name == "" {
+			continue
+		}
+		if t := f.value.Type(); (t.Kind() == reflect.Float64 || t == reflect.TypeFor[[]float64]()) && d.number("min", 0) <= d.number("max", d.number("min", 0)) || d.attribute("min") == lua.LNil && t.Kind() == reflect.Float64 {
+			for _, bound := range []string{"min", "max"} {
+				if n, ok := d.attribute(bound).(lua.LNumber); ok && n-n == 0 {
+					f.tag += fmt.Sprintf(` %s:"%v"`, bound, float64(n))
+				}
+			}
+		}
+		fields = append(fields, f)
+	}
+	return fields
+}
+
+func (x *reading) fieldValue(d declared, live lua.LValue) reflect.Value {
+	list, ok := live.(*lua.LTable)
+	if !ok {
+		return x.scalar(live, d.asset)
+	}
+	like := lua.LValue(lua.LNumber(0))
+	for _, from := range []lua.LValue{live, d.usual} {
+		if t, ok := from.(*lua.LTable); ok && t.Len() > 0 {
+			like = t.RawGetInt(1)
+		}
+	}
+	first := x.scalar(like, d.asset)
+	if !first.IsValid() {
+		return first
+	}
+	items := reflect.MakeSlice(reflect.SliceOf(first.Type()), 0, list.Len())
+	for i := range list.Len() {
+		item := x.scalar(list.RawGetInt(i+1), d.asset)
+		if !item.IsValid() || item.Type() != first.Type() {
+			return reflect.Value{}
+		}
+		items = reflect.Append(items, item)
+	}
+	return items
+}
+
+func (x *reading) scalar(v lua.LValue, asset bool) reflect.Value {
+	switch o := vm.ObjectOf(v); {
+	case v.Type() == lua.LTTable, o != nil && o.Class == listClass, o != nil && o.Class == maths.Transform:
+		return reflect.Value{}
+	case o != nil && o.Class == maths.Vector4:
+		return reflect.ValueOf([4]float64(o.N[:4]))
+	case o != nil && o.Class == maths.Crc32:
+		return reflect.ValueOf(lua.LVAsString(o.Refs[0]))
+	case o != nil && o.Class == prefabRef && o.Refs[0] != lua.LString(""):
+		return reflect.ValueOf(prefab.Ref(x.locate(o.Refs[0].String())))
+	case o != nil && o.Class == prefabRef:
+		return reflect.ValueOf(prefab.Ref(""))
+	case asset && v.Type() == lua.LTString:
+		return reflect.ValueOf(property.Asset(v.String()))
+	}
+	if value := x.toGo(nil, v); behavior.KindOf(value) != behavior.Opaque {
+		return reflect.ValueOf(value)
+	}
+	return reflect.Value{}
+}
+
+// verbatim converts the Properties that a script gives to another script's component.
+func verbatim(l *lua.LState, value any) behavior.Table {
+	var plain func(value any) any
+	plain = func(value any) any {
+		switch value := value.(type) {
+		case behavior.Table:
+			object := map[string]any{}
+			for _, e := range value {
+				object[fmt.Sprint(e.Key)] = plain(e.Value)
+			}
+			return object
+		case []any:
+			for i, item := range value {
+				value[i] = plain(item)
+			}
+		case native:
+			if o := maths.Vector4.Of(value.value); o != nil {
+				return o.N[:4]
+			}
+			l.RaiseError("a %s cannot be a script's property", vm.TypeName(value.value))
+		}
+		return value
+	}
+	converted, err := stored.Plain(plain(value))
+	vm.Must(l, err)
+	object, _ := converted.(stored.Object)
+	v, err := stored.Write(object)
+	vm.Must(l, err)
+	ids := make([]any, len(v.Entities))
+	for i, id := range v.Entities {
+		ids[i] = id
+	}
+	return behavior.Table{{Key: "JSON", Value: v.JSON}, {Key: "Entities", Value: ids}}
+}

@@ -1,0 +1,3 @@
+local connectMany = require("Scripts.Utils.Components.MultiHandlers")
+
+return { ConnectMultiHandlers = connectMany(GameplayNotificationBus) }

@@ -1,0 +1,318 @@
+package vm
+
+import (
+	"slices"
+
+	lua "github.com/yuin/gopher-lua"
+)
+
+// A Swap puts a new version of a file in place of the one that has run.
+//
+// The new top level runs on its own. Its functions then replace the old ones, in
+// closures too. A value that it sets replaces the live one only if the edit changed it.
+type Swap struct {
+	*Machine
+	program  *Program
+	old, new module
+	before   map[lua.LValue]lua.LValue // the globals
+	undo     func()
+
+	moved map[lua.LValue]lua.LValue // to what each value's references go
+	cells map[*lua.Upvalue]*lua.Upvalue
+	seen  map[any]bool
+	depth int
+}
+
+// Outdated reports whether a file has run in another version than p.
+func (m *Machine) Outdated(p *Program) bool {
+	record := m.module(p.File)
+	return record.Object != nil && record.version().digest != p.Digest
+}
+
+// BeginSwap runs the top level of p for an owner. Unless that sets o.Fault, the swap
+// must be committed or aborted.
+func (m *Machine) BeginSwap(o *Owner, p *Program) *Swap {
+	s := &Swap{
+		Machine: m, program: p, old: m.module(p.File), before: m.copyGlobals(), undo: m.Journal(),
+		moved: map[lua.LValue]lua.LValue{}, cells: map[*lua.Upvalue]*lua.Upvalue{},
+	}
+	m.Call(o, Func(func(*lua.LState) int {
+		s.new = m.run(p, false)
+		if message := s.new.Refs[moduleFailure]; message != lua.LNil {
+			throw(&Error{File: s.new.Refs[moduleFailedIn].String(), Line: int(s.new.N[0]), Message: message.String()})
+		}
+		return 0
+	}))
+	if o.Fault != nil {
+		s.Abort()
+	}
+	return s
+}
+
+// Value returns what the new version has returned.
+func (s *Swap) Value() lua.LValue { return s.new.Refs[moduleValue] }
+
+// EntryChanged reports whether the edit can change what [EntryPoint] does.
+func (s *Swap) EntryChanged() bool { return s.old.version().entry != s.new.version().entry }
+
+// Journal is [Machine.Journal] for the new version's values too.
+func (s *Swap) Journal() (undo func()) { return s.Machine.Journal(s.new.Object.Value()) }
+
+// Redirect has the commit turn all references to one value into references to another.
+func (s *Swap) Redirect(from, to lua.LValue) { s.moved[from] = to }
+
+// Abort leaves the old version running.
+func (s *Swap) Abort() {
+	s.undo()
+	s.forgetFunctions(func(f *lua.FunctionProto) bool { return s.isNew(f) && !s.isRunning(f) })
+}
+
+func (s *Swap) isNew(f *lua.FunctionProto) bool { return s.program.functions[s.functions[f]] == f }
+
+// isRunning reports whether the old version is the very program that was tried again.
+func (s *Swap) isRunning(f *lua.FunctionProto) bool {
+	locals := s.old.locals()
+	return locals != nil && s.isNew(locals.Proto) && f.SourceName == s.program.File
+}
+
+func (s *Swap) forgetFunctions(drop func(*lua.FunctionProto) bool) {
+	for f := range s.functions {
+		if f.SourceName == s.program.File && drop(f) {
+			delete(s.functions, f)
+		}
+	}
+}
+
+// Commit makes the new version the current one.
+func (s *Swap) Commit() {
+	s.seen = s.foreign(s.before)
+	if t, ok := s.old.Refs[moduleValue].(*lua.LTable); ok && t != s.Value() {
+		delete(s.seen, t)
+	}
+	changed := s.changedGlobals(s.before)
+	s.new.Refs[moduleValue] = s.merge(pathOf(0, "return"), s.old.Refs[moduleValue], s.Value())
+	s.merge(pathOf(0, "local"), s.old.Refs[moduleLocals], s.new.Refs[moduleLocals])
+	for _, e := range changed {
+		s.globals().RawSet(e.Key, s.merge(s.pathTo(pathOf(0, "global"), e.Key), orNil(s.before[e.Key]), e.Value))
+	}
+	s.modules.RawSetString(s.program.File, s.new.Object.Value())
+
+	w := s.newWalk()
+	w.addShared()
+	for _, o := range s.Host.Owners() {
+		w.add(o.State.Value())
+	}
+	w.run(s.redirect)
+	s.forgetFunctions(func(f *lua.FunctionProto) bool { return !s.isNew(f) })
+	for from, to := range s.moved {
+		if n, ok := s.serials[from]; ok && s.serials[to] == 0 {
+			s.serials[to] = n
+		}
+		delete(s.serials, from)
+	}
+}
+
+func orNil(v lua.LValue) lua.LValue {
+	if v == nil {
+		return lua.LNil
+	}
+	return v
+}
+
+// merge returns the value for a place that holds live, where the new top level put fresh.
+func (s *Swap) merge(path uint64, live, fresh lua.LValue) lua.LValue {
+	if to, ok := s.moved[fresh]; live == fresh || ok && to == live {
+		return live
+	}
+	if s.depth < maxMergeDepth {
+		s.depth++
+		defer func() { s.depth-- }()
+		if into, from, ok := both[*lua.LTable](live, fresh); ok && !s.seen[from] && s.moved[into] == nil && !s.isMerged(into) {
+			s.mergeTables(path, into, from)
+			return live
+		}
+		if old, f, ok := both[*lua.LFunction](live, fresh); ok && !f.IsG && f.Proto.SourceName == s.program.File && s.gist(old) == s.gist(f) {
+			s.mergeUpvalues(old, f)
+			return fresh
+		}
+	}
+	if baseline(s.old.Refs[moduleBaseline].String()).has(s.pathWith(path, fresh)) {
+		return live
+	}
+	return fresh
+}
+
+func both[T lua.LValue](a, b lua.LValue) (p, q T, ok bool) {
+	if p, ok = a.(T); ok {
+		q, ok = b.(T)
+	}
+	return p, q, ok
+}
+
+// isMerged reports whether a live table has taken in a new one, or is another file's.
+func (s *Swap) isMerged(t *lua.LTable) bool {
+	return s.seen[t] && s.IsShared(t) || s.seen[merged{t}]
+}
+
+type merged struct{ *lua.LTable }
+
+func (s *Swap) mergeTables(path uint64, live, fresh *lua.LTable) {
+	s.seen[fresh], s.seen[merged{live}], s.moved[fresh] = true, true, live
+	was := baseline(s.old.Refs[moduleBaseline].String())
+	for _, e := range s.Entries(nil, live) {
+		if !isReference(e.Key) && fresh.RawGet(e.Key) == lua.LNil && was.has(s.pathWith(s.pathTo(path, e.Key), e.Value)) {
+			live.RawSet(e.Key, lua.LNil) // the edit has removed it
+		}
+	}
+	for _, e := range s.Entries(nil, fresh) {
+		live.RawSet(e.Key, s.merge(s.pathTo(path, e.Key), live.RawGet(e.Key), e.Value))
+	}
+	if fresh.Metatable != lua.LNil {
+		live.Metatable = s.merge(pathOf(path, "metatable"), live.Metatable, fresh.Metatable)
+	}
+}
+
+// mergeUpvalues has a new function share the variables of the old one that have the same names.
+func (s *Swap) mergeUpvalues(old, f *lua.LFunction) {
+	for i, name := range f.Proto.DbgUpvalues {
+		fresh, live := f.Upvalues[i], upvalue(old, name)
+		if fresh == upvalue(s.new.locals(), name) {
+			live = upvalue(s.old.locals(), name)
+		}
+		if live != nil && live != fresh && s.cells[fresh] == nil {
+			s.cells[fresh] = live
+			live.SetValue(s.merge(pathOf(0, "upvalue "+name), live.Value(), fresh.Value()))
+		}
+	}
+	s.moved[old] = f
+}
+
+// upvalue returns nil if f, which may be nil, has none of that name.
+func upvalue(f *lua.LFunction, name string) *lua.Upvalue {
+	if f != nil {
+		if i := slices.Index(f.Proto.DbgUpvalues, name); i >= 0 {
+			return f.Upvalues[i]
+		}
+	}
+	return nil
+}
+
+// current returns what stands for v from now on.
+func (s *Swap) current(v lua.LValue) lua.LValue {
+	if !isReference(v) {
+		return v
+	}
+	if to, ok := s.moved[v]; ok {
+		return to
+	}
+	old, ok := v.(*lua.LFunction)
+	if !ok || old.IsG || old.Proto.SourceName != s.program.File || s.isNew(old.Proto) {
+		return v
+	}
+	key, known := s.functions[old.Proto]
+	f := &lua.LFunction{Env: old.Env, Proto: s.program.functions[key]}
+	if !known || f.Proto == nil {
+		return v
+	}
+	for _, name := range f.Proto.DbgUpvalues {
+		cell := upvalue(old, name)
+		if cell == nil {
+			cell = upvalue(s.new.locals(), name)
+		}
+		if cell == nil { // it now uses a local of a call that has ended, so it keeps its old code
+			return v
+		}
+		f.Upvalues = append(f.Upvalues, cell)
+	}
+	s.moved[v] = f
+	return f
+}
+
+// redirect updates the references that v holds.
+func (s *Swap) redirect(v lua.LValue) {
+	switch v := v.(type) {
+	case *lua.LTable:
+		s.redirectTable(v)
+	case *lua.LFunction:
+		for i, cell := range v.Upvalues {
+			if to := s.cells[cell]; to != nil {
+				cell, v.Upvalues[i] = to, to
+			}
+			cell.SetValue(s.current(orNil(cell.Value())))
+		}
+	case *lua.LUserData:
+		if o := ObjectOf(v); o != nil {
+			for i, ref := range o.Refs {
+				o.Refs[i] = s.current(ref)
+			}
+		}
+	case *lua.LState: // the calls under way go on in their old code
+		t := threadOf(v)
+		t.body = s.current(t.body).(*lua.LFunction)
+		for frame := range frames(v) {
+			s.redirect(functionOf(v, frame))
+			for i, local := range registers(v, frame) {
+				if to := s.current(local); to != local {
+					v.SetLocal(frame, i, to)
+				}
+			}
+		}
+	}
+}
+
+func (s *Swap) redirectTable(t *lua.LTable) {
+	var changed []Entry
+	t.Metatable = s.current(t.Metatable)
+	t.ForEach(func(k, v lua.LValue) {
+		if s.current(k) != k && isReference(k) || isReference(v) && s.current(v) != v {
+			changed = append(changed, Entry{k, v})
+		}
+	})
+	for _, e := range changed {
+		t.RawSet(e.Key, lua.LNil)
+		t.RawSet(s.current(e.Key), s.current(e.Value))
+	}
+}
+
+// Journal notes all that the shared data and some more values hold. Undo puts that
+// back. A coroutine that has run meanwhile stays as it is.
+func (m *Machine) Journal(more ...lua.LValue) (undo func()) {
+	var steps []func()
+	w := m.newWalk()
+	w.addShared()
+	for _, v := range more {
+		w.add(v)
+	}
+	w.run(func(v lua.LValue) {
+		switch v := v.(type) {
+		case *lua.LTable:
+			var entries []Entry
+			v.ForEach(func(k, v lua.LValue) { entries = append(entries, Entry{k, v}) })
+			metatable := v.Metatable
+			steps = append(steps, func() { putBack(v, entries); v.Metatable = metatable })
+		case *lua.LFunction:
+			for _, cell := range v.Upvalues {
+				value := cell.Value()
+				steps = append(steps, func() { cell.SetValue(value) })
+			}
+		default:
+			if o := ObjectOf(v); o != nil {
+				was := o.Clone()
+				steps = append(steps, func() { o.N, o.Refs = was.N, was.Refs })
+			}
+		}
+	})
+	return func() {
+		for _, step := range steps {
+			step()
+		}
+	}
+}
+
+func putBack(t *lua.LTable, entries []Entry) {
+	count := 0
+	t.ForEach(func(_, _ lua.LValue) { count++ })
+	if count != len(entries) || slices.ContainsFunc(entries, func(e Entry) bool { return t.RawGet(e.Key) != e.Value }) {
+		Refill(t, entries)
+	}
+}

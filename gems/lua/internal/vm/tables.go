@@ -1,0 +1,175 @@
+package vm
+
+import (
+	"slices"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+)
+
+// A cursor is the state of a loop over pairs. Its Refs are the table and then its keys.
+var cursor = &Class{Name: "(cursor)", Numbers: 1, Refs: 1}
+
+// openTables replaces gopher-lua's functions, several of which see the empty places
+// at the end of a list. Those are not saved, so results would differ after a restore.
+func (lib *Library) openTables() {
+	lib.Class(cursor, nil)
+	nextPair, nextItem := lib.name("(pairs)", Func(nextPair)), lib.name("(ipairs)", Func(nextItem))
+	lib.SetFuncs("_G", Funcs{
+		"next": next,
+		"pairs": func(l *lua.LState) int {
+			if method := l.GetMetaField(l.Get(1), "__pairs"); method != lua.LNil {
+				l.Insert(method, 1)
+				l.Call(l.GetTop()-1, 3)
+				return 3
+			}
+			if o := ObjectOf(l.Get(1)); o != nil && o.Class.Get != nil {
+				return Return(l, nextItem, l.Get(1), lua.LNumber(0))
+			}
+			return Return(l, nextPair, Of(l).newCursor(l.CheckTable(1)), lua.LNil)
+		},
+		"ipairs": func(l *lua.LState) int {
+			l.CheckTypes(1, lua.LTTable, lua.LTUserData)
+			return Return(l, nextItem, l.Get(1), lua.LNumber(0))
+		},
+		"rawset": func(l *lua.LState) int {
+			t := l.CheckTable(1)
+			Of(l).beforeSet(t, l.CheckAny(2), l.CheckAny(3))
+			l.RawSet(t, l.Get(2), l.Get(3))
+			return Return(l, t)
+		},
+		"rawlen": length,
+	})
+	lib.SetFuncs("table", Funcs{"getn": length, "maxn": length, "insert": insert, "remove": remove, "concat": concatList, "sort": sortList, "pack": pack})
+	lib.Set("table", "unpack", lib.tables["_G"]["unpack"])
+}
+
+func length(l *lua.LState) int { return Return(l, lua.LNumber(l.CheckTable(1).Len())) }
+
+func (m *Machine) newCursor(t *lua.LTable) lua.LValue {
+	var few [16]Entry
+	entries := m.sortedEntries(few[:0], t)
+	refs := append(make([]lua.LValue, 0, len(entries)+1), t)
+	for _, e := range entries {
+		refs = append(refs, e.Key)
+	}
+	return cursor.New(refs...).Value()
+}
+
+// sortedEntries is [Machine.Entries] at the running call's expense.
+func (m *Machine) sortedEntries(to []Entry, t *lua.LTable) []Entry {
+	to = m.Entries(to, t)
+	m.Spend(4*len(to) + t.Len()/16)
+	return to
+}
+
+func nextPair(l *lua.LState) int {
+	c := cursor.Check(l, 1)
+	t, _ := c.Refs[0].(*lua.LTable)
+	for c.N[0]++; int(c.N[0]) < len(c.Refs); c.N[0]++ {
+		key := c.Refs[int(c.N[0])]
+		if v := t.RawGet(key); v != lua.LNil {
+			return Return(l, key, v)
+		}
+	}
+	return Return(l, lua.LNil)
+}
+
+func nextItem(l *lua.LState) int {
+	i := l.CheckNumber(2) + 1
+	if v := l.GetTable(l.Get(1), i); v != lua.LNil {
+		return Return(l, i, v)
+	}
+	return Return(l, lua.LNil)
+}
+
+// next looks through the whole table for the least key after the given one.
+func next(l *lua.LState) int {
+	m, t, after := Of(l), l.CheckTable(1), l.Get(2)
+	least, seen := Entry{lua.LNil, lua.LNil}, 0
+	t.ForEach(func(k, v lua.LValue) {
+		if seen++; (after == lua.LNil || m.compareKeys(k, after) > 0) && (least.Key == lua.LNil || m.compareKeys(k, least.Key) < 0) {
+			least = Entry{k, v}
+		}
+	})
+	m.Spend(seen + t.Len()/16)
+	if least.Key == lua.LNil {
+		return Return(l, lua.LNil)
+	}
+	return Return(l, least.Key, least.Value)
+}
+
+func insert(l *lua.LState) int {
+	m, t := Of(l), l.CheckTable(1)
+	end, value := t.Len()+1, l.Get(-1)
+	at := end
+	switch l.GetTop() {
+	case 2:
+	case 3:
+		at = l.CheckInt(2)
+	default:
+		l.RaiseError("wrong number of arguments to insert")
+	}
+	m.beforeSet(t, lua.LNumber(max(at, end)), value)
+	if at < 1 || at >= end {
+		t.RawSet(lua.LNumber(at), value)
+		return 0
+	}
+	m.Spend((end - at) / 16)
+	t.Insert(at, value)
+	return 0
+}
+
+func remove(l *lua.LState) int {
+	t := l.CheckTable(1)
+	last := t.Len()
+	at := l.OptInt(2, last)
+	if at < 1 || at > last {
+		return Return(l, lua.LNil)
+	}
+	Of(l).Spend((last - at) / 16)
+	return Return(l, t.Remove(at))
+}
+
+func concatList(l *lua.LState) int {
+	m, t, separator := Of(l), l.CheckTable(1), l.OptString(2, "")
+	var parts []string
+	size := 0
+	for i, last := l.OptInt(3, 1), l.OptInt(4, t.Len()); i <= last; i++ {
+		item := t.RawGet(lua.LNumber(i))
+		if !lua.LVCanConvToString(item) {
+			l.RaiseError("invalid value (%s) at index %d in table for concat", TypeName(item), i)
+		}
+		parts = append(parts, m.plainText(item))
+		size += len(parts[len(parts)-1]) + len(separator)
+	}
+	m.Spend(len(parts))
+	m.Allocate(size)
+	return Return(l, lua.LString(strings.Join(parts, separator)))
+}
+
+// sortList is stable, so that its result does not depend on the version of Go.
+func sortList(l *lua.LState) int {
+	m, t, by := Of(l), l.CheckTable(1), l.OptFunction(2, nil)
+	items := make([]lua.LValue, t.Len())
+	for i := range items {
+		items[i] = t.RawGetInt(i + 1)
+	}
+	slices.SortStableFunc(items, func(a, b lua.LValue) int {
+		if m.Spend(1); by == nil && l.LessThan(a, b) || by != nil && lua.LVAsBool(call(l, by, a, b)) {
+			return -1
+		}
+		return 0 // the sort asks only whether a is less
+	})
+	for i, item := range items {
+		t.RawSetInt(i+1, item)
+	}
+	return 0
+}
+
+func pack(l *lua.LState) int {
+	Of(l).Allocate(tableSize + fieldsSize + itemSize*l.GetTop())
+	t := List(Args(l, 1)...)
+	t.RawSetString("n", lua.LNumber(l.GetTop()))
+	return Return(l, t)
+}

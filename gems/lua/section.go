@@ -1,0 +1,163 @@
+package lua
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+
+	"github.com/facet-engine/facet/entity"
+	"github.com/facet-engine/facet/entity/image"
+	"github.com/facet-engine/facet/gem"
+	"github.com/facet-engine/facet/gems/lua/internal/vm"
+	"github.com/facet-engine/facet/problem"
+)
+
+// LostState is the problem of something that a script held and that cannot be brought back.
+const LostState problem.Code = "lost_script_state"
+
+var section = entity.DefineSection(entity.Descriptor{Name: "LuaScripts", UUID: "{9A41D7E3-26B8-4C05-8F7A-E1C3B5026D94}"}, newScripts)
+
+// scripts is the Gem's part of one world.
+type scripts struct {
+	world   *entity.World
+	sources *sources
+	// Transient components have a machine of their own, so that they cannot reach what is saved.
+	// Each is nil until it is needed.
+	kept, transient *runtime
+	loadErr         error
+}
+
+// savedScripts is all that the scripts of saved components hold.
+type savedScripts struct {
+	Owners []image.Owner
+	Heap   string
+	// Lost tells what the heap lacks.
+	Lost []string
+
+	meter vm.Meter
+}
+
+// Unsaved has a snapshot refused while it would lack something.
+func (s *savedScripts) Unsaved() error {
+	if len(s.Lost) == 0 {
+		return nil
+	}
+	return errors.New(s.Lost[0] + "; " + lostCure)
+}
+
+const lostCure = "have the script let go of it before the world is saved"
+
+func newScripts(w *entity.World) *scripts {
+	return &scripts{world: w, sources: newSources(gem.HostOf(w).Assets)}
+}
+
+func runtimeOf(ctx entity.Context) *runtime {
+	s := section.Get(ctx.World())
+	if _, saved := ctx.Owner(); saved {
+		return s.start(&s.kept, ctx.World().Rand())
+	}
+	return s.start(&s.transient, rand.New(rand.NewPCG(1, 1))) // drawing from the world's would change what is saved
+}
+
+func (s *scripts) start(r **runtime, random *rand.Rand) *runtime {
+	if *r != nil {
+		return *r
+	}
+	limits, _ := readLimits(gem.HostOf(s.world).Settings) // the Gem would not have loaded
+	*r = newRuntime(s.world, s.sources, limits, random)
+	return *r
+}
+
+func (s *scripts) runtimes() (all []*runtime) {
+	for _, r := range []*runtime{s.kept, s.transient} {
+		if r != nil {
+			all = append(all, r)
+		}
+	}
+	return all
+}
+
+// Save implements [entity.Saver].
+func (s *scripts) Save(into *savedScripts) {
+	into.Owners, into.Lost = into.Owners[:0], into.Lost[:0]
+	r := s.kept
+	if r == nil || len(r.instances) == 0 && len(r.Files()) == 0 {
+		into.Heap = ""
+		return
+	}
+	instances := r.sorted()
+	for _, in := range instances {
+		into.Owners = append(into.Owners, in.key)
+	}
+	data, lost := r.Machine.Save(ownersOf(instances))
+	if into.meter = r.Meter; string(data) != into.Heap {
+		into.Heap = string(data)
+	}
+	for _, e := range lost {
+		into.Lost = append(into.Lost, e.Error())
+	}
+}
+
+// Load implements [entity.Saver].
+func (s *scripts) Load(from *savedScripts) {
+	if s.loadErr = nil; s.kept == nil && from.Heap == "" {
+		return
+	}
+	r := s.start(&s.kept, s.world.Rand())
+	states, err := r.Machine.Load(from.Heap, len(from.Owners))
+	r.Meter, r.waiting, r.frame = from.meter, map[image.Owner]*vm.Object{}, frameArguments{}
+	for i, state := range states {
+		if len(state.Refs) == stateRefs {
+			r.waiting[from.Owners[i]] = state
+		}
+	}
+	s.loadErr = errors.Join(err, r.declareAgain())
+	for _, in := range r.sorted() { // those that a rewind does not restart
+		if state := r.waiting[in.key]; state != nil {
+			delete(r.waiting, in.key)
+			in.resume(state)
+		}
+	}
+	r.ran = false
+}
+
+// Restored brings the scripts up to date with their files, and reports what is lost.
+func (s *scripts) Restored(from *savedScripts) (problems problem.List) {
+	r := s.kept
+	if r == nil {
+		return nil
+	}
+	if r.ran && len(r.waiting)+len(r.instances) == len(from.Owners) { // a component asked a script something as it started
+		s.Load(from)
+	}
+	r.waiting = nil
+	lose := func(message, cure string) {
+		problems = append(problems, &problem.Problem{Code: LostState, Message: message, Cure: cure})
+	}
+	if s.loadErr != nil {
+		lose(s.loadErr.Error(), "use another copy, or an earlier snapshot")
+	}
+	swapped := false
+	for _, file := range r.Files() {
+		p, err := r.program(file)
+		if err == nil && !r.Outdated(p) {
+			continue
+		}
+		if swapped = true; err == nil {
+			err = r.swap(p)
+		}
+		if err != nil && r.Loaded(file) != nil {
+			lose(fmt.Sprint("a saved script cannot go on: ", err), "correct the file")
+		}
+	}
+	if swapped && len(problems) == 0 && len(from.Lost) == 0 {
+		for _, e := range r.Gone() {
+			lose(e.Error(), "put it back under that name")
+		}
+	}
+	for _, text := range from.Lost {
+		lose(text+", which could not be saved", lostCure)
+	}
+	r.catchUpLater()
+	return problems
+}
