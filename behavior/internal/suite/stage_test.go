@@ -11,6 +11,7 @@ import (
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/gem"
 	"github.com/facet-engine/facet/gem/cabi"
+	"github.com/facet-engine/facet/gems/lua"
 	"github.com/facet-engine/facet/gemtest"
 	"github.com/facet-engine/facet/internal/testenv"
 	"github.com/facet-engine/facet/snapshot"
@@ -39,7 +40,7 @@ type language struct {
 	component func(s *stage, name string, values behavior.Table) entity.Component
 }
 
-var languages = []language{{"Go", compiled("Go")}, {"C", compiled("C")}}
+var languages = []language{{"Go", compiled("Go")}, {"C", compiled("C")}, {"Lua", scripted}}
 
 // compiled is for a language whose components are types, named with a prefix.
 func compiled(prefix string) func(*stage, string, behavior.Table) entity.Component {
@@ -52,6 +53,14 @@ func compiled(prefix string) func(*stage, string, behavior.Table) entity.Compone
 		}
 		return c
 	}
+}
+
+func scripted(_ *stage, name string, values behavior.Table) entity.Component {
+	properties := map[string]any{}
+	for _, e := range values {
+		properties[e.Key.(string)] = e.Value
+	}
+	return lua.New("Scripts/"+name+".lua", properties)
 }
 
 // A stage is an application with the Gems of all the languages.
@@ -70,7 +79,7 @@ func newStage(t *testing.T, library string, l language) *stage {
 	s.must(err)
 	t.Cleanup(func() { s.must(inC.Close()) })
 	s.app = gemtest.Options{Assets: os.DirFS("testdata"), Settings: map[string]any{"/Suite/Stake": 12}, Seed: 5}.
-		New(t, stageGem, goGem, gem.Declaration{Name: "C", EntryPoints: inC.EntryPoints})
+		New(t, stageGem, goGem, lua.Gem, gem.Declaration{Name: "C", EntryPoints: inC.EntryPoints})
 	s.world = s.app.World()
 	s.must(reportBus.Connect(s.app.Context(), func(text string) { s.reports = append(s.reports, text) }))
 	return s
@@ -110,6 +119,9 @@ func (s *stage) poke(e entity.Entity) {
 		poke()
 	}
 	s.must(s.world.Handle().Err())
+	for _, fault := range lua.Faults(s.world) {
+		s.Fatal(fault)
+	}
 }
 
 // expect checks the reports since it was last called.

@@ -79,15 +79,19 @@ var behaviors = []struct {
 		for _, declarer := range languages {
 			for _, seller := range languages {
 				bus := declarer.name + "Trade"
-				s.app.Spawn("Market", s.make(declarer, "Life"))
-				s.reports = nil
+				s := newStage(s.T, s.library, s.language)
+				s.app.Spawn("Market", s.make(declarer, "Life")) // a script declares its bus as it loads
+				s.expect("activate")
 				shop := s.app.Spawn("Shop", s.make(seller, "Seller", "Bus", bus))
 				buyer := s.spawn("Buyer", "Bus", bus, "Shop", shop.ID())
-				s.poke(buyer)
-				s.expect(seller.name+" sells 4 tea", "paid 6 for tea!")
-				shop.Deactivate()
-				s.poke(buyer)
-				s.expect("closed")
+				s.repeats(shop, func(s *stage) {
+					s.reports = nil // of a restore
+					s.poke(buyer)
+					s.expect(seller.name+" sells 4 tea", "paid 6 for tea!")
+					s.world.Entity(shop.ID()).Deactivate()
+					s.poke(buyer)
+					s.expect("closed")
+				})
 			}
 		}
 	}},

@@ -1,0 +1,1 @@
+return function(...) ReportBus.Broadcast.OnReport(string.format(...)) end
