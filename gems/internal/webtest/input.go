@@ -49,6 +49,12 @@ func (b *Browser) Hold(letter string) {
 	b.press(input.DispatchKeyEventParams{Type: input.DispatchKeyEventTypeRawKeyDown, Key: letter, Code: "Key" + strings.ToUpper(letter)})
 }
 
+// Release lets go of a key that [Browser.Hold] has pressed.
+func (b *Browser) Release(letter string) {
+	b.t.Helper()
+	b.press(input.DispatchKeyEventParams{Type: input.DispatchKeyEventTypeKeyUp, Key: letter, Code: "Key" + strings.ToUpper(letter)})
+}
+
 func (b *Browser) press(key input.DispatchKeyEventParams) {
 	b.t.Helper()
 	call(b, input.DispatchKeyEvent, key)

@@ -21,6 +21,7 @@ import (
 	"github.com/facet-engine/facet/app"
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/gem"
+	"github.com/facet-engine/facet/gems/internal/displaytest"
 	"github.com/facet-engine/facet/gems/window"
 	"github.com/facet-engine/facet/gems/window/internal/windowtest"
 	"github.com/facet-engine/facet/geom"
@@ -32,7 +33,7 @@ import (
 // a plain Ebitengine loop, in one window. It reports medians: of whole frames, and
 // of the time in Update and Draw alone, which leaves out the graphics driver.
 func BenchmarkSprites(b *testing.B) {
-	cmd := command(b, windowtest.Display(b), "crowd", strconv.Itoa(b.N))
+	cmd := command(b, displaytest.New(b).Env, "crowd", strconv.Itoa(b.N))
 	var log bytes.Buffer
 	cmd.Stderr = &log
 	out, err := cmd.Output()

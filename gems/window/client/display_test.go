@@ -9,7 +9,6 @@ import (
 	"image/color"
 	"image/png"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -18,6 +17,7 @@ import (
 	"github.com/facet-engine/facet/gem"
 	"github.com/facet-engine/facet/gems/builtin"
 	"github.com/facet-engine/facet/gems/input"
+	"github.com/facet-engine/facet/gems/internal/displaytest"
 	"github.com/facet-engine/facet/gems/tag"
 	"github.com/facet-engine/facet/gems/window"
 	"github.com/facet-engine/facet/gems/window/internal/windowtest"
@@ -105,8 +105,8 @@ func expectPicture(t *testing.T, path string, size image.Point, colors map[image
 
 func TestAGameIsPlayedInAWindow(t *testing.T) {
 	t.Parallel()
-	windowtest.Need(t, "xdotool")
-	dir, env := stage(t, windowtest.Display(t))
+	display := displaytest.New(t)
+	dir, env := stage(t, display.Env)
 	shot := filepath.Join(dir, "shot.png")
 	game := command(t, env, "game", "--screenshot", shot)
 	var log bytes.Buffer
@@ -119,11 +119,7 @@ func TestAGameIsPlayedInAWindow(t *testing.T) {
 	do := func(actions string, want ...string) {
 		t.Helper()
 		if actions != "" {
-			tool := exec.Command("xdotool", strings.Fields(actions)...)
-			tool.Env = env
-			if out, err := tool.CombinedOutput(); err != nil {
-				t.Fatalf("%v: %s", err, out)
-			}
+			display.Do(actions)
 		}
 		for _, line := range want {
 			if lines.Scan(); lines.Text() != line {
@@ -144,7 +140,7 @@ func TestAGameIsPlayedInAWindow(t *testing.T) {
 
 func TestAWindowChangesNothingInARun(t *testing.T) {
 	t.Parallel()
-	dir, env := stage(t, windowtest.Display(t))
+	dir, env := stage(t, displaytest.New(t).Env)
 	shot, shown, unseen := filepath.Join(dir, "shot.png"), filepath.Join(dir, "a.snapshot"), filepath.Join(dir, "b.snapshot")
 	for _, flags := range [][]string{{"--save", shown, "--screenshot", shot}, {"--save", unseen, "--headless"}} {
 		if out, err := command(t, env, "game", append(flags, "--frames", "90")...).CombinedOutput(); err != nil {
@@ -169,7 +165,7 @@ func TestAWindowChangesNothingInARun(t *testing.T) {
 
 func TestMistakesSayWhatToDo(t *testing.T) {
 	t.Parallel()
-	windowtest.Need(t, "Xvfb") // a sign of a system on which DISPLAY counts
+	displaytest.Need(t, "Xvfb") // a sign of a system on which DISPLAY counts
 	_, env := stage(t, append(os.Environ(), "DISPLAY=", "WAYLAND_DISPLAY=", "PULSE_SERVER=unix:"+os.DevNull))
 	for flags, want := range map[string]string{
 		"--frames 1":                     "to run without one, use --headless",

@@ -1,5 +1,4 @@
-// Package windowtest has what the Window Gem's tests share: a small game's files,
-// and a display.
+// Package windowtest has what the Window Gem's tests share: a small game's files.
 package windowtest
 
 import (
