@@ -60,7 +60,7 @@ func (s *session) admit(data []byte) error {
 	if err := s.checkGame(hello); err != nil {
 		return err
 	}
-	if len(hello.Name) > maxName || !utf8.ValidString(hello.Name) || strings.ContainsFunc(hello.Name, unicode.IsControl) {
+	if len(hello.Name) > maxName || !utf8.ValidString(hello.Name) || strings.ContainsFunc(hello.Name, disturbsText) {
 		return fmt.Errorf("a player's name must be at most %d bytes of printable text; choose another", maxName)
 	}
 	request := JoinRequest{Name: hello.Name, Ticket: hello.Ticket, Returning: s.claim(hello)}
@@ -74,6 +74,11 @@ func (s *session) admit(data []byte) error {
 	}
 	s.welcome(hello, request.Returning)
 	return nil
+}
+
+// disturbsText reports whether a character breaks a line or turns the text after it round.
+func disturbsText(r rune) bool {
+	return unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control)
 }
 
 // checkGame refuses a client that is not the same game.
@@ -94,6 +99,9 @@ func (s *session) checkGame(hello wire.Hello) error {
 	}
 	if (hello.Step - s.step).Abs() > time.Microsecond {
 		return fmt.Errorf("the server runs %.4g frames a second, and the client %.4g; give both the same --rate, and neither --variable-step", 1/s.step.Seconds(), 1/hello.Step.Seconds())
+	}
+	if s.step < time.Second/maxRate {
+		return fmt.Errorf("the game runs %.4g frames a second, and online the limit is %d; give a lower --rate", 1/s.step.Seconds(), maxRate)
 	}
 	return nil
 }
@@ -132,7 +140,7 @@ func (s *session) claim(hello wire.Hello) PlayerID {
 func (s *session) welcome(hello wire.Hello, id PlayerID) {
 	token, event := hello.Token, PlayerReturned
 	if other := s.byPlayer[id]; other != nil {
-		other.hangUp("this player has joined again from elsewhere")
+		other.drop("this player has joined again from elsewhere")
 	}
 	if s.roster.find(id) == nil {
 		id, token, event = max(s.roster.Latest, localPlayer)+1, rand.Text(), PlayerJoined

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/facet-engine/facet/entity"
@@ -62,7 +63,10 @@ type client struct {
 	tryAt    uint32
 	pause    time.Duration
 
-	id PlayerID
+	id    PlayerID
+	seats []wire.Seat // by player
+	// serverPaused is set while the world is paused because the server's is, and not by this player.
+	serverPaused bool
 	*playback
 }
 
@@ -80,17 +84,7 @@ func Connect(w *entity.World, dial func() link.Conn, o JoinOptions) {
 	if token, err := n.host.UserData.Read(c.tokenFile()); err == nil && o.Remember != "" {
 		c.token = string(token)
 	}
-	if n.client == nil && n.server == nil {
-		c.begin()
-		return
-	}
-	Leave(w)
-	tick.AfterStep(w, c.begin)
-}
-
-func (c *client) begin() {
-	c.client = c
-	tick.SetFollowing(c.world, true)
+	n.switchTo(c)
 }
 
 func (c *client) tokenFile() string {
@@ -145,6 +139,11 @@ func (c *client) receiveWelcome(data []byte) error {
 	if err != nil || !(grid > 0) || math.IsInf(grid, 0) {
 		return wire.ErrMalformed
 	}
+	if c.id == 0 {
+		c.endGameForOne()
+	} else if welcome.Token != c.token { // the server does not know this player, so it may be another game
+		c.unseat(c.seats)
+	}
 	c.stopPlayback()
 	c.id, c.welcomed, c.pause, c.conn.Player = PlayerID(welcome.Player), true, 0, PlayerID(welcome.Player)
 	if c.token != welcome.Token && c.options.Remember != "" {
@@ -155,7 +154,7 @@ func (c *client) receiveWelcome(data []byte) error {
 	c.token = welcome.Token
 
 	ctx, end := c.world.NewContext()
-	c.playback = &playback{end: end, interval: welcome.Interval}
+	c.playback = &playback{end: end, interval: c.inputInterval(welcome.Interval), unheardOf: slices.Clone(c.seats)}
 	c.mirror, err = mirror.New(ctx, mirror.Options{
 		Catalog: &c.catalog, Grid: schema.Grid(grid), Player: welcome.Player, JumpDistance: c.config.JumpDistance,
 		TakesInput: c.controls.takes, Handle: c.handle,
@@ -165,6 +164,16 @@ func (c *client) receiveWelcome(data []byte) error {
 	}
 	c.tell(Joined, nil)
 	return nil
+}
+
+// endGameForOne lets go of the players that the world had before it joined.
+func (c *client) endGameForOne() {
+	for _, id := range c.roster.all {
+		p := c.node.player(c.roster.find(id))
+		c.roster.remove(id)
+		c.announce(p, PlayerLeft)
+	}
+	tick.SetPaused(c.world, false)
 }
 
 // watchLink gives up a link that has ended or fallen silent.
@@ -205,10 +214,11 @@ func (c *client) hangUp() {
 
 // leave makes the world one that is alone again.
 func (c *client) leave(cause error) {
-	if c.welcomed {
+	if c.conn != nil { // even unanswered, as the server may have given it a place
 		c.conn.Send([]byte{byte(wire.KindGoodbye)})
 	}
 	c.hangUp()
+	c.unseat(c.seats)
 	c.stopPlayback()
 	if c.client = nil; c.id != 0 {
 		c.roster.Load(&savedRoster{})

@@ -1,12 +1,15 @@
 package multiplayer
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"reflect"
 	"slices"
 
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/gems/input"
+	"github.com/facet-engine/facet/tick"
 )
 
 // An InputProcessor is a component that a player works. Its type must be registered.
@@ -17,7 +20,7 @@ import (
 // on dt, on the pose and on fields tagged predict. It must not read the clock.
 //
 // While the owner is silent it is given empty frames. If the entity has no owner, it gets
-// the input of the server's own player.
+// the input of the server's own player, or if it is transient, that of each machine's.
 type InputProcessor interface {
 	ProcessInput(in input.Frame, dt float64)
 }
@@ -39,16 +42,17 @@ type Listener interface {
 
 // controls knows which entities of a world take input.
 type controls struct {
-	types    []entity.Type
-	counts   []int // of the entities of each type, when they were listed
-	entities []controlled
-	byOwner  map[PlayerID][]controlled
+	types         []entity.Type
+	listed, found []entity.ID // the active entities of each type in turn: when they were last listed, and now
+	entities      []controlled
+	byPlayer      map[PlayerID][]controlled
 }
 
 type controlled struct {
 	entity      entity.Entity
 	composition entity.Composition
-	owner       PlayerID
+	player      PlayerID
+	transient   bool
 	processors  []entity.ComponentID // in activation order
 }
 
@@ -73,7 +77,7 @@ func (c *controls) readTypes(registry *entity.Registry) error {
 			return err
 		}
 		if takesInput(t) {
-			c.types, c.counts = append(c.types, t), append(c.counts, 0)
+			c.types = append(c.types, t)
 		}
 	}
 	return nil
@@ -83,34 +87,48 @@ func (c *controls) takes(t entity.Type) bool { return slices.Contains(c.types, t
 
 // refresh lists the entities again if any has come, gone or changed.
 func (c *controls) refresh(n *node) {
-	stale := slices.ContainsFunc(c.entities, func(old controlled) bool {
-		return old.entity.Composition() != old.composition || n.ownerOf(old.entity.ID()) != old.owner
-	})
-	for i, t := range c.types {
-		count := n.world.Count(t)
-		stale, c.counts[i] = stale || count != c.counts[i], count
+	c.found = c.found[:0]
+	for _, t := range c.types {
+		c.found = n.world.Select(c.found, t)
 	}
-	if !stale {
+	if slices.Equal(c.found, c.listed) && !slices.ContainsFunc(c.entities, func(old controlled) bool {
+		return old.entity.Composition() != old.composition || n.workerOf(old.entity) != old.player
+	}) {
 		return
 	}
-	c.entities, c.byOwner = nil, map[PlayerID][]controlled{}
-	for e := range n.world.Entities() {
-		if !slices.ContainsFunc(c.types, e.Has) {
-			continue
-		}
-		found := controlled{entity: e, composition: e.Composition(), owner: n.ownerOf(e.ID())}
+	c.listed = append(c.listed[:0], c.found...)
+	slices.Sort(c.found)
+	c.entities, c.byPlayer = c.entities[:0], map[PlayerID][]controlled{}
+	for _, id := range slices.Compact(c.found) {
+		e := n.world.Entity(id)
+		found := controlled{entity: e, composition: e.Composition(), player: n.workerOf(e), transient: e.Has(entity.TransientType)}
 		for _, component := range e.Components() {
 			if c.takes(component.Type) {
 				found.processors = append(found.processors, component.ID)
 			}
 		}
-		c.entities, c.byOwner[found.owner] = append(c.entities, found), append(c.byOwner[found.owner], found)
+		c.entities = append(c.entities, found)
 	}
+	slices.SortStableFunc(c.entities, func(a, b controlled) int { return cmp.Compare(a.turn(), b.turn()) })
+	for _, e := range c.entities {
+		c.byPlayer[e.player] = append(c.byPlayer[e.player], e)
+	}
+}
+
+// turn orders entities in the same way on every machine, so that a prediction holds.
+func (c *controlled) turn() int {
+	if c.transient {
+		return math.MaxInt
+	}
+	return ServerID(c.entity).Index()
 }
 
 // run gives a frame of input to a player's entities.
 func (c *controls) run(player PlayerID, in input.Frame, dt float64) {
-	for _, own := range c.byOwner[player] {
+	for _, own := range c.byPlayer[player] {
+		if own.transient && tick.Replaying(own.entity.World()) { // no correction has set it back
+			continue
+		}
 		for _, id := range own.processors {
 			component, _ := own.entity.Component(id) // the one before may have removed it
 			if p, ok := component.Value.(InputProcessor); ok && own.entity.State() == entity.Active {

@@ -1,6 +1,7 @@
 package multiplayer_test
 
 import (
+	"errors"
 	"flag"
 	"maps"
 	"testing"
@@ -52,12 +53,29 @@ var gunnerType = entity.Define(Gunner{Speed: 5, Ammo: 1000}, entity.Descriptor{U
 
 func (g *Gunner) Activate(ctx entity.Context) error {
 	g.ctx = ctx
-	return nil
+	g.tell("Activate")
+	return errors.Join(poke.Connect(ctx, func(int) { g.tell("RPC") }), poked.Connect(ctx, func(int) { g.tell("RPC") }))
+}
+
+func (g *Gunner) Deactivate(entity.Context) { g.tell("Deactivate") }
+
+var (
+	poke  = multiplayer.NewRPC[int]("Poke", multiplayer.OwnerToAuthority)
+	poked = multiplayer.NewRPC[int]("Poked", multiplayer.AuthorityToClients)
+
+	// gunnerBus lets a test act from within a gunner's code.
+	gunnerBus = entity.NewWorldBus[func(place string, gunner entity.Entity)]("Gunner")
+)
+
+func (g *Gunner) tell(place string) {
+	for handler := range gunnerBus.All(g.ctx.World()) {
+		handler(place, g.ctx.Entity())
+	}
 }
 
 func (g *Gunner) ProcessInput(in input.Frame, dt float64) {
 	self, w := g.ctx.Entity(), g.ctx.World()
-	if tick.Replaying(w) {
+	if g.tell("ProcessInput"); tick.Replaying(w) {
 		g.again++
 	} else {
 		g.inputs++

@@ -57,7 +57,7 @@ func readConfig(host gem.Host) (config, error) {
 	within("MaxPlayers", float64(c.MaxPlayers), 1, 10_000)
 	within("Grace", c.Grace.Seconds(), 0, 86_400)
 	within("Timeout", c.Timeout.Seconds(), 1, 86_400)
-	within("UpdateRate", c.UpdateRate, 1, 60)
+	within("UpdateRate", c.UpdateRate, 5, 60)
 	within("Budget", float64(c.Budget), 1000, 100e6)
 	within("Interpolation", c.Interpolation.Seconds(), 0, 0.5)
 	within("InterestRadius", c.InterestRadius, 0, 1e9)

@@ -16,6 +16,10 @@ const (
 	drift = 1.01
 	// slack is the input that may wait, to even out jitter, before the server hurries.
 	slack = 50 * time.Millisecond
+	// inputPause, rounded up to frames, is the longest that a client keeps its input to itself.
+	inputPause = 33 * time.Millisecond
+	// maxRate is the most frames a second at which a client's unanswered commands cover a slow line.
+	maxRate = 240
 	// maxRewind is the longest ago that a client may claim to have been looking at.
 	maxRewind = time.Second
 )
@@ -72,7 +76,13 @@ func (s *session) receiveInput(data []byte) error {
 }
 
 // cushion is the number of commands that may wait without hurry.
-func (s *session) cushion() int { return int(s.interval() + s.frames(slack)) }
+func (s *session) cushion() int { return int(s.inputInterval(s.interval()) + s.frames(slack)) }
+
+// inputInterval returns the frames between a client's messages of input, given those
+// between updates. Each command goes in four messages at least.
+func (n *node) inputInterval(updateInterval uint32) uint32 {
+	return min(updateInterval, n.frames(inputPause), wire.MaxCommands/4)
+}
 
 // runInput runs one command, or two to catch up. A client that has been silent for
 // too long is given an empty one, so that it cannot hang in the air.
@@ -88,9 +98,13 @@ func (s *session) runInput(dt float64) {
 	for turn := 0; len(s.waiting) > 0 && s.bank >= 1 && (turn == 0 || turn == 1 && len(s.waiting) >= s.cushion()); turn++ {
 		c := s.waiting[0]
 		s.waiting = slices.Delete(s.waiting, 0, 1)
-		now := float64(s.frame)
-		s.bank, s.ran = s.bank-1, c.number
-		s.seen = min(max(float64(c.View)/wire.Subframes, now-float64(s.frames(maxRewind))), now)
+		s.bank, s.ran, s.seen = s.bank-1, c.number, float64(c.View)/wire.Subframes
 		s.controls.run(s.conn.Player, c.frame, dt)
 	}
+}
+
+// viewMoment returns the moment that the player is taken to be looking at.
+func (s *session) viewMoment() float64 {
+	now := float64(s.frame)
+	return min(max(s.seen, now-float64(s.frames(maxRewind))), now)
 }

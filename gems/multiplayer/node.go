@@ -35,6 +35,9 @@ type node struct {
 
 	server *server
 	client *client
+	// leaving is set from a call of [Leave] until the end of the frame, when next begins, if there is one.
+	leaving bool
+	next    *client
 
 	types    uint64 // the registry's count of changes, when versions was made
 	versions []wire.Version
@@ -104,7 +107,7 @@ func (n *node) runInput(t tick.Time) {
 	if n.roster.find(localPlayer) != nil && !n.idle {
 		local = input.Current(n.world)
 	}
-	n.controls.run(0, local, t.Delta)
+	n.controls.run(0, input.Frame{}, t.Delta)
 	for _, id := range n.roster.all {
 		switch {
 		case id == localPlayer:
@@ -150,6 +153,9 @@ func (n *node) readTypes() (err error) {
 	}
 	n.versions = append(n.versions, wire.Version{Name: "list of actions in input.json", Hash: schema.Hash(fmt.Sprint(input.Actions(n.world)))})
 	for _, e := range eventsOf(registry) {
+		if e.err != nil {
+			return e.err
+		}
 		n.versions = append(n.versions, wire.Version{Name: "bus " + e.name, Hash: uint64(e.form)})
 	}
 	return n.controls.readTypes(registry)
@@ -172,13 +178,34 @@ func Leave(w *entity.World) {
 	if n == nil {
 		return
 	}
-	tick.AfterStep(w, func() { // as it may be called from what it takes apart
-		if n.client != nil {
-			n.client.leave(nil)
-		}
-		if n.server != nil {
-			n.server.close("the host has ended the game")
-		}
-		stopHosting(w)
-	})
+	n.switchTo(nil)
+}
+
+// switchTo ends the node's part in a game, and begins a client if one is given. One that is
+// online waits until the frame is over, as it may be called from what it takes apart.
+func (n *node) switchTo(next *client) {
+	_, listening := hosting(n.world)
+	switch n.next = next; {
+	case n.leaving:
+	case n.client == nil && n.server == nil && !listening:
+		n.beginNext()
+	default:
+		n.leaving = true
+		tick.AfterStep(n.world, func() {
+			if n.server != nil {
+				n.server.close("the host has ended the game")
+			}
+			if stopHosting(n.world); n.client != nil {
+				n.client.leave(nil)
+			}
+			n.leaving = false
+			n.beginNext()
+		})
+	}
+}
+
+func (n *node) beginNext() {
+	if n.client, n.next = n.next, nil; n.client != nil {
+		tick.SetFollowing(n.world, true)
+	}
 }

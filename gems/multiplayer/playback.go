@@ -2,7 +2,6 @@ package multiplayer
 
 import (
 	"math"
-	"slices"
 	"time"
 
 	"github.com/facet-engine/facet/entity"
@@ -14,10 +13,11 @@ import (
 
 // playback is a client's game since it was last admitted.
 type playback struct {
-	mirror    *mirror.Mirror // nil before that
-	end       func()         // of the context that its handlers have
-	interval  uint32
-	seats     []wire.Seat
+	mirror   *mirror.Mirror // nil before that
+	end      func()         // of the context that its handlers have
+	interval uint32         // the frames from one message of input to the next
+	// unheardOf holds the players of the link before, until the server has told who is still there.
+	unheardOf []wire.Seat
 	tagged    entity.Entity
 	fired     []firedEvent
 	repeating bool // a call of the server's is being delivered
@@ -86,6 +86,7 @@ func (c *client) play() {
 	if c.clockFrame != 0 {
 		now := clockAfter(c.clock, uint32(max(c.moment-float64(c.clockFrame), 0)), c.step)
 		tick.Follow(c.world, now.Elapsed, now.Frame)
+		c.unseat(c.unheardOf) // the players come with the first clock
 	}
 	c.tagAvatar()
 }
@@ -142,9 +143,7 @@ func (c *client) sendInput() {
 func (c *client) handle(frame uint32, change wire.Change) {
 	switch change := change.(type) {
 	case wire.Clock:
-		if c.clockFrame == 0 || change.Paused != c.clock.Paused {
-			tick.SetPaused(c.world, change.Paused)
-		}
+		c.followPause(change.Paused)
 		c.clock, c.clockFrame = change, frame
 		tick.Follow(c.world, change.Elapsed, change.Frame)
 	case wire.Seat:
@@ -154,39 +153,10 @@ func (c *client) handle(frame uint32, change wire.Change) {
 	}
 }
 
-func (c *client) seat(s wire.Seat) {
-	i, known := slices.BinarySearchFunc(c.seats, s.Player, compareTold)
-	switch {
-	case s.Left && known:
-		s = c.seats[i]
-		c.seats = slices.Delete(c.seats, i, i+1)
-		c.announce(c.player(s), PlayerLeft)
-	case s.Left:
-	case !known:
-		c.seats = slices.Insert(c.seats, i, s)
-		c.announce(c.player(s), PlayerJoined)
-	default:
-		wasAway := c.seats[i].Away
-		if c.seats[i] = s; s.Away && !wasAway {
-			c.announce(c.player(s), PlayerDropped)
-		} else if wasAway && !s.Away {
-			c.announce(c.player(s), PlayerReturned)
-		}
+// followPause pauses with the server, and leaves a pause of the player's own as it is.
+func (c *client) followPause(paused bool) {
+	if paused && !tick.Paused(c.world) || !paused && c.serverPaused {
+		c.serverPaused = paused
+		tick.SetPaused(c.world, paused)
 	}
-}
-
-func (c *client) player(s wire.Seat) Player {
-	return Player{ID: PlayerID(s.Player), Name: s.Name, Away: s.Away, Avatar: c.world.Entity(c.mirror.LocalID(s.Avatar))}
-}
-
-func (c *client) tagAvatar() {
-	var avatar entity.Entity
-	if i, known := slices.BinarySearchFunc(c.seats, uint32(c.id), compareTold); known {
-		avatar = c.player(c.seats[i]).Avatar
-	}
-	if avatar != c.tagged {
-		untagLocal(c.tagged)
-	}
-	c.tagged = avatar
-	tagLocal(avatar)
 }

@@ -180,8 +180,17 @@ func IsLocal(e entity.Entity) bool {
 	if n == nil || n.localID() == 0 {
 		return false
 	}
+	return n.workerOf(e) == n.localID() && (OwnerOf(e) != 0 || n.controls.drives(e))
+}
+
+// workerOf returns whose input an entity takes. What nobody owns is worked by the player
+// of the machine that has the authority over it, if there is one.
+func (n *node) workerOf(e entity.Entity) PlayerID {
 	owner := OwnerOf(e)
-	return owner == n.localID() || owner == 0 && n.client == nil && n.controls.drives(e)
+	if owner == 0 && (n.client == nil || e.Has(entity.TransientType)) {
+		return n.localID()
+	}
+	return owner
 }
 
 // ErrNotAuthority reports a call that only a server, or a game for one, may make.
@@ -201,7 +210,13 @@ func Give(e entity.Entity, player PlayerID) error {
 	case player != 0 && n.roster.find(player) == nil:
 		return fmt.Errorf("entity %q cannot be given to player %d, who is not in the game", e.Name(), player)
 	}
-	for _, member := range transform.Tree(e) {
+	members := transform.Tree(e)
+	for _, id := range membersOf(e) {
+		if member := n.world.Entity(id); member.Alive() && !member.Has(transform.Type) { // so it is in no tree
+			members = append(members, member)
+		}
+	}
+	for _, member := range members {
 		if before := n.roster.find(n.roster.owners[member.ID()]); before != nil && before.ID != player && before.Avatar == member.ID() {
 			before.Avatar = 0
 			untagLocal(member)
@@ -229,13 +244,21 @@ func (n *node) removePlayer(id PlayerID) {
 	p := n.player(s)
 	n.roster.remove(id)
 	n.announce(p, PlayerLeft)
-	if OwnerOf(p.Avatar) == id {
-		if origin, ok := prefab.OriginOf(p.Avatar); ok && origin.Index == 0 {
-			prefab.Despawn(p.Avatar)
+	// The avatar's prefab goes first, with its children before their parents.
+	for _, owned := range slices.Backward(append(n.roster.ownedBy(id), membersOf(p.Avatar)...)) {
+		if n.roster.owners[owned] == id {
+			n.world.Entity(owned).Destroy()
+			n.roster.setOwner(owned, 0)
 		}
 	}
-	for _, owned := range slices.Backward(n.roster.ownedBy(id)) {
-		n.world.Entity(owned).Destroy()
-		n.roster.setOwner(owned, 0)
+}
+
+// membersOf lists the entities of a prefab's instance, if e is its root.
+func membersOf(e entity.Entity) []entity.ID {
+	for _, c := range e.Components() {
+		if m, ok := c.Value.(*prefab.Member); ok {
+			return m.Instance
+		}
 	}
+	return nil
 }

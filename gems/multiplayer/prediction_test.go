@@ -1,11 +1,14 @@
 package multiplayer_test
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"slices"
 	"testing"
+	"time"
 
+	"github.com/facet-engine/facet/app"
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/gems/multiplayer"
 	"github.com/facet-engine/facet/gems/multiplayer/link"
@@ -276,4 +279,40 @@ func TestASilentPlayerIsGivenEmptyInput(t *testing.T) {
 	moveAction.Release(c.World())
 	m.Step(60)
 	m.CheckInSync()
+}
+
+func TestEachInputIsRunAtAnyRate(t *testing.T) {
+	for _, rates := range [][2]int{{20, 30}, {144, 60}, {60, 5}, {240, 5}} {
+		m := nettest.Options{Game: rangeOptions(1, setting{"UpdateRate": rates[1], "Timeout": 1})}.New(t, rangeModules...)
+		m.Network.Conditions = badLine
+		c, step := m.Join(multiplayer.JoinOptions{}), time.Second/time.Duration(rates[0])
+		run := func(seconds int) {
+			for range seconds * rates[0] {
+				m.Network.Advance(step)
+				for _, w := range []*entity.World{m.Server.World(), c.World()} {
+					noError(t, app.Of(w).Run(context.Background(), app.Pace{Frames: 1, Rate: float64(rates[0])}))
+				}
+			}
+		}
+		run(3)
+		moveAction.Steer(c.World(), 1, 0)
+		run(2)
+		moveAction.Release(c.World())
+		run(3)
+		if x := transform.Position(m.Original(c.Avatar())).X; x < 9.99 || x > 10.01 || correctionsOf(c) != 0 {
+			t.Errorf("at %d frames and %d updates a second the player walked %v of 10, with %d corrections: %v", rates[0], rates[1], x, correctionsOf(c), c.Err)
+		}
+	}
+}
+
+func TestAnAvatarRunsOnUntilItsEndIsShown(t *testing.T) {
+	m := newRange(t, 1, 1, badLine, nil)
+	c := m.Clients[0]
+	avatar := c.Avatar()
+	moveAction.Steer(c.World(), 1, 0)
+	m.Step(30)
+	prefab.Despawn(m.Original(avatar))
+	if m.Step(40); avatar.Alive() || correctionsOf(c) != 0 {
+		t.Errorf("it was pulled back %d times", correctionsOf(c))
+	}
 }

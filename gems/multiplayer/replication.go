@@ -77,5 +77,5 @@ func Rewind(shooter entity.Entity, f func()) {
 		f()
 		return
 	}
-	n.server.source.Rewind(n.sessionOf(owner).seen, func(e entity.Entity) bool { return OwnerOf(e) == owner && n.controls.drives(e) }, f)
+	n.server.source.Rewind(n.sessionOf(owner).viewMoment(), func(e entity.Entity) bool { return OwnerOf(e) == owner && n.controls.drives(e) }, f)
 }

@@ -280,3 +280,33 @@ func TestContinuingASaveKeepsTheClients(t *testing.T) {
 		t.Errorf("the first client is at %v, and there are %d gunners", x, len(activeNamed(late.World(), "Gunner")))
 	}
 }
+
+func TestAMenuThatAClientHasClosedStaysClosed(t *testing.T) {
+	m := newRange(t, 1, 1, link.Conditions{}, nil)
+	c := m.Clients[0]
+	sight := activeNamed(c.World(), "Sight")[0]
+	sight.Deactivate()
+	noError(t, boostType.Add(m.Original(c.Avatar()), Boost{}))
+	if m.Step(20); sight.State() == entity.Active {
+		t.Error("a change to its parent has opened it")
+	}
+}
+
+func TestARenameOnAClientIsUndone(t *testing.T) {
+	m := newRange(t, 1, 1, link.Conditions{}, nil)
+	activeNamed(m.Clients[0].World(), "Wall")[0].SetName("Door")
+	m.Step(70)
+	m.CheckInSync()
+}
+
+func TestAClientsOwnPauseIsItsOwn(t *testing.T) {
+	m := newRange(t, 1, 1, link.Conditions{}, nil)
+	c := m.Clients[0]
+	tick.SetPaused(c.World(), true)
+	for _, event := range []func(){c.Drop, func() { level.Pause(m.Server.World()) }, func() { level.Resume(m.Server.World()) }} {
+		event()
+		if m.Step(30); !tick.Paused(c.World()) {
+			t.Fatal("the pause has ended")
+		}
+	}
+}

@@ -32,8 +32,10 @@ type seat struct {
 	// Token is the hash of the secret with which the player comes back.
 	Token  string
 	Avatar entity.ID
-	// Start is the [PlayerStart] at which the avatar was last put.
-	Start entity.ID
+	// Placed is set once a [PlayerStart] has given the player an avatar, and Level is
+	// the root of the level in which that was last put.
+	Placed bool
+	Level  entity.ID
 	// Respawn is when a player whose avatar has gone gets another; zero while it has not.
 	Respawn time.Duration
 }
@@ -74,11 +76,8 @@ func (r *roster) Load(from *savedRoster) {
 
 // Restored has the clients start again from the world as it now is.
 func (r *roster) Restored(*savedRoster) problem.List {
-	if n := nodeOf(r.world); n != nil {
-		clear(n.controls.counts)
-		if n.server != nil {
-			n.server.restored()
-		}
+	if n := nodeOf(r.world); n != nil && n.server != nil {
+		n.server.restored()
 	}
 	return nil
 }
@@ -141,4 +140,14 @@ func (r *roster) ownedBy(player PlayerID) (ids []entity.ID) {
 
 func (r *roster) addLevel(root entity.ID) {
 	r.Levels = append(slices.DeleteFunc(r.Levels, func(id entity.ID) bool { return !r.world.Entity(id).Alive() }), root)
+}
+
+// level returns the root of the oldest level that is loaded, or zero.
+func (r *roster) level() entity.ID {
+	for _, id := range r.Levels {
+		if r.world.Entity(id).Alive() {
+			return id
+		}
+	}
+	return 0
 }

@@ -184,7 +184,7 @@ func (p *procedure) decode(call wire.Call, codec schema.Codec) (reflect.Value, e
 	if err := codec.Decode(call.Argument, v); err != nil || p.bounds == nil {
 		return v, err
 	}
-	return v, p.bounds.Check(v)
+	return v, schema.CheckBounds(p.bounds, v)
 }
 
 func (n *node) callClients(call wire.Call, reliable bool) {

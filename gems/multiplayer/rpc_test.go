@@ -9,6 +9,7 @@ import (
 
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/gems/multiplayer"
+	"github.com/facet-engine/facet/gems/multiplayer/link"
 	"github.com/facet-engine/facet/gemtest/nettest"
 	"github.com/facet-engine/facet/prefab"
 )
@@ -120,5 +121,29 @@ func TestACallComesBeforeItsEntityGoes(t *testing.T) {
 	m.Step(60)
 	if len(heard) != 1 || !strings.HasPrefix(heard[0], "owner: bang") || m.Clients[0].Err != nil {
 		t.Errorf("got %q, and the client has the error %v", heard, m.Clients[0].Err)
+	}
+}
+
+func TestTheBoundsOfAnArgumentAreThoseOfWhatIsSent(t *testing.T) {
+	type loadout struct {
+		Scope multiplayer.Scope `facet:"state"`
+		Slots []struct {
+			Count int `facet:"state" max:"9"`
+		}
+		Price int `net:"-" min:"1"`
+	}
+	rpc, ping := multiplayer.NewRPC[loadout]("Equip", multiplayer.OwnerToAuthority), multiplayer.NewRPC[struct{}]("Ping", multiplayer.OwnerToAuthority)
+	own := newRange(t, 1, 1, link.Conditions{}, nil).Clients[0].Avatar()
+	noError(t, ping.Send(own, struct{}{}))
+	if err := rpc.Send(own, loadout{Price: 5}); err != nil {
+		t.Errorf("a field that is not sent gave %v", err)
+	}
+	greedy := loadout{}
+	greedy.Slots = slices.Grow(greedy.Slots, 1)[:1]
+	greedy.Slots[0].Count = 10
+	for want, argument := range map[string]loadout{"Scope: 9 is not a choice": {Scope: 9}, "Count: 10 is too large": greedy} {
+		if err := rpc.Send(own, argument); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
 	}
 }

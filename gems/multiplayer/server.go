@@ -192,6 +192,7 @@ func (s *server) restored() {
 		}
 		if s.roster.find(client.seat.ID) == nil {
 			s.roster.add(client.seat)
+			client.reseated = true
 		}
 		saved := s.roster.find(client.seat.ID)
 		saved.Name, saved.Token = client.seat.Name, client.seat.Token
@@ -208,6 +209,11 @@ func (s *server) close(reason string) {
 			client.hangUp("")
 		} else {
 			client.expel(reason)
+		}
+	}
+	for _, id := range s.roster.all {
+		if reason != "" && id != localPlayer { // those who are away
+			s.removePlayer(id)
 		}
 	}
 	s.end()

@@ -25,11 +25,12 @@ const (
 // A session is a server's link to one client.
 type session struct {
 	*server
-	conn    *countedConn
-	view    *publish.View // nil until the client is admitted
-	seat    seat          // as it was admitted
-	briefed bool
-	ended   bool
+	conn     *countedConn
+	view     *publish.View // nil until the client is admitted
+	seat     seat          // as it was admitted
+	briefed  bool
+	reseated bool // by a restore that did not have the player, which is yet to be told
+	ended    bool
 
 	heard           uint32 // the frame of its latest message
 	messages, bytes float64
@@ -42,6 +43,10 @@ type session struct {
 }
 
 func (s *session) receive() {
+	if s.reseated && !s.ended {
+		s.reseated = false
+		s.announce(s.player(s.roster.find(s.conn.Player)), PlayerJoined)
+	}
 	seconds := s.step.Seconds()
 	s.messages, s.bytes = min(s.messages+messageRate*seconds, messageBurst), min(s.bytes+byteRate*seconds, byteBurst)
 	for !s.ended {
@@ -56,7 +61,7 @@ func (s *session) receive() {
 		}
 	}
 	if !s.ended && (s.conn.Err() != nil || s.frame-s.heard > s.frames(s.config.Timeout) || s.conn.Backlog() > maxBacklog) {
-		s.drop()
+		s.drop("")
 	}
 	s.forget()
 }
@@ -135,8 +140,8 @@ func (s *session) hangUp(reason string) (seated bool) {
 }
 
 // drop ends a link that is lost. The player may come back.
-func (s *session) drop() {
-	if s.hangUp("") {
+func (s *session) drop(reason string) {
+	if s.hangUp(reason) {
 		s.world.Logger().Info("a player's link is lost", "player", s.conn.Player, "name", s.seat.Name)
 		s.announce(s.player(s.roster.find(s.conn.Player)), PlayerDropped)
 	}

@@ -79,9 +79,12 @@ func untagLocal(e entity.Entity) { tag.Remove(e, LocalTag) }
 // place gives a player an avatar, or takes the one that they have to a new level's start.
 func (n *node) place(id PlayerID, turn int) error {
 	w, s := n.world, n.roster.find(id)
-	avatar, sameLevel := w.Entity(s.Avatar), w.Entity(s.Start).Alive()
+	avatar, sameLevel := w.Entity(s.Avatar), s.Placed && (s.Level == 0 || w.Entity(s.Level).Alive())
+	if avatar.Alive() {
+		s.Respawn = 0
+	}
 	count := 0
-	if !avatar.Alive() || s.Start != 0 && !sameLevel {
+	if !avatar.Alive() || s.Placed && !sameLevel {
 		count = starts.Get(w).Len()
 	}
 	if count == 0 {
@@ -95,7 +98,7 @@ func (n *node) place(id PlayerID, turn int) error {
 		}
 	}
 	if t := transform.Type.Get(avatar); avatar.Alive() {
-		if s.Start = start.ID(); t != nil && t.PlaceUnder(0) == nil {
+		if s.Level = n.roster.level(); t != nil && t.PlaceUnder(0) == nil {
 			pose := t.Local()
 			pose.Translation = transform.Position(start)
 			schema.Place(t, pose)
@@ -110,7 +113,7 @@ func (n *node) place(id PlayerID, turn int) error {
 	if config.Prefab == "" || sameLevel && now < s.Respawn {
 		return nil
 	}
-	s.Start, s.Respawn = start.ID(), 0
+	s.Placed, s.Level, s.Respawn = true, n.roster.level(), 0
 	if err := n.spawnAvatar(id, config.Prefab, start); err != nil {
 		return fmt.Errorf("the PlayerStart of %q: %w", start.Name(), err)
 	}

@@ -42,18 +42,17 @@ type Mirror struct {
 	queue     []pending
 
 	// What is shown:
-	moment      float64
-	copies      map[entity.ID]*copied // by the server's id
-	byLocal     map[entity.ID]*copied
-	all         []*copied
-	referring   map[*copied]bool
-	moving      []*replica
-	instances   map[instanceKey]*instance
-	strays      []entity.Entity
-	lost        []*copied
-	repopulated bool // entities have come or gone since references were written
-	checked     int  // the place in all that check has reached
+	moment    float64
+	copies    map[entity.ID]*copied // by the server's id
+	byLocal   map[entity.ID]*copied
+	all       []*copied
+	moving    []*replica
+	instances map[instanceKey]*instance
+	strays    []entity.Entity
+	lost      []*copied
+	checked   int // the place in all that check has reached
 
+	references
 	prediction
 }
 
@@ -64,10 +63,12 @@ type replica struct {
 	prefab    *schema.Prefab
 	parts     []entity.Component // with no values
 	predicted bool
-	history   schema.History
-	copy      *copied // while it is shown
-	isMoving  bool
-	written   uint32 // the version that its fields hold
+	// superseded is set once a later Show or a Hide has come, after which it gets no states.
+	superseded bool
+	history    schema.History
+	copy       *copied // while it is shown
+	isMoving   bool
+	written    uint32 // the version that its fields hold
 }
 
 // A pending is a change that waits for its moment.
@@ -82,7 +83,8 @@ type pending struct {
 func New(ctx entity.Context, o Options) (*Mirror, error) {
 	m := &Mirror{
 		Options: o, world: ctx.World(), replicas: map[uint32]*replica{}, instances: map[instanceKey]*instance{},
-		copies: map[entity.ID]*copied{}, byLocal: map[entity.ID]*copied{}, referring: map[*copied]bool{},
+		copies: map[entity.ID]*copied{}, byLocal: map[entity.ID]*copied{},
+		references: references{referrers: map[entity.ID]map[*copied]bool{}},
 	}
 	m.sampler = schema.Sampler{Grid: o.Grid, Codec: schema.Codec{World: m.world, Out: m.ServerID, In: m.LocalID}}
 	for e := range m.world.Entities() {
@@ -148,16 +150,24 @@ func (m *Mirror) ReceiveChanges(data []byte) error {
 			if p.replica, err = m.newReplica(c, changes.Frame); err != nil {
 				return err
 			}
+			m.supersede(c.ID)
 			if m.replicas[uint32(c.ID.Index())] = p.replica; p.replica.predicted {
 				m.confirm(changes.Frame, changes.LastInput)
 				m.urgent = changes.Frame
 			}
 		case wire.Hide:
-			delete(m.replicas, uint32(c.ID.Index()))
+			m.supersede(c.ID)
 		}
 		m.queue = append(m.queue, p)
 	}
 	return nil
+}
+
+func (m *Mirror) supersede(id entity.ID) {
+	if r := m.replicas[uint32(id.Index())]; r != nil && r.ID == id {
+		r.superseded = true
+		delete(m.replicas, uint32(id.Index()))
+	}
 }
 
 func (m *Mirror) addPrefab(c wire.Prefab) error {

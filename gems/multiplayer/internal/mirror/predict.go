@@ -10,7 +10,7 @@ import (
 )
 
 // MaxAhead is how many commands a client may be ahead of the server's answer.
-const MaxAhead = 128
+const MaxAhead = 256
 
 // prediction is the part of a [Mirror] that is about the player's own entities.
 type prediction struct {
@@ -36,7 +36,9 @@ type guesswork struct {
 
 // track keeps the list of the player's own entities, as one is shown or hidden.
 func (m *Mirror) track(c *copied) {
-	m.own = slices.DeleteFunc(m.own, func(other *copied) bool { return other == c })
+	if c.guesses != nil {
+		m.own = slices.DeleteFunc(m.own, func(other *copied) bool { return other == c })
+	}
 	if !c.replica.predicted || c.replica.copy == nil {
 		c.guesses = nil
 		return
@@ -88,11 +90,7 @@ func (m *Mirror) Reconcile(replay func()) (corrected bool) {
 	for _, c := range m.own {
 		if latest := c.replica.history.Latest(); m.isIntact(c) {
 			m.writeFields(c, schema.Still(latest), schema.Choice{Without: m.unlessChanged(c.replica)}, true)
-			i := m.confirmed % MaxAhead
-			guess := c.guesses.states[i]
-			if m.unchecked && !m.mustReplay && (c.guesses.commands[i] != m.confirmed || guess.Slots == nil || !c.binding.Agree(guess, latest)) {
-				corrected = true
-			}
+			corrected = corrected || m.unchecked && !m.mustReplay && !c.replica.superseded && !m.guessedRight(c)
 		}
 	}
 	if m.unchecked = false; corrected || m.mustReplay {
@@ -100,6 +98,18 @@ func (m *Mirror) Reconcile(replay func()) (corrected bool) {
 		m.Correct(replay)
 	}
 	return corrected
+}
+
+// guessedRight compares the server's latest state with the prediction for the same command.
+func (m *Mirror) guessedRight(c *copied) bool {
+	i, actual := m.confirmed%MaxAhead, c.replica.history.Latest()
+	if c.binding.Has(schema.Refers) {
+		m.scratch.Set(actual)
+		m.sampler.Localize(m.scratch, &c.binding)
+		actual = m.scratch
+	}
+	guess := c.guesses.states[i]
+	return c.guesses.commands[i] == m.confirmed && guess.Slots != nil && c.binding.Agree(guess, actual)
 }
 
 // unlessChanged leaves out rare fields, which are slow to compare, until there is a new state.

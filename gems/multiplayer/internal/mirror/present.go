@@ -42,19 +42,6 @@ func (m *Mirror) carryOut(moment float64) {
 	m.writeReferences()
 }
 
-// writeReferences points fields at the entities that have come, and away from those that have gone.
-func (m *Mirror) writeReferences() {
-	if !m.repopulated {
-		return
-	}
-	m.repopulated = false
-	for c := range m.referring {
-		if m.isIntact(c) {
-			m.writeFields(c, m.blend(c.replica), schema.Choice{With: schema.Refers}, c.replica.predicted)
-		}
-	}
-}
-
 func (m *Mirror) startMoving(r *replica) {
 	if !r.isMoving && r.copy != nil && !r.predicted {
 		r.isMoving, m.moving = true, append(m.moving, r)
@@ -97,6 +84,9 @@ func (m *Mirror) writeFields(c *copied, to schema.Blend, chosen schema.Choice, k
 		chosen.Without |= schema.Predict
 	}
 	m.report(m.sampler.Write(c.entity, &c.binding, to, chosen))
+	if chosen.With&^schema.Refers == 0 && chosen.Without == 0 { // so none of its references was left out
+		m.setReferred(c, m.sampler.Referred)
+	}
 }
 
 // report logs what is wrong with one entity, which does not end the game.
@@ -131,7 +121,7 @@ func (m *Mirror) check() {
 		c := m.all[m.checked]
 		switch r := c.replica; {
 		case !m.isIntact(c) || c.failed:
-		case r.Active != (c.entity.State() == entity.Active) || c.transform != nil && c.transform.Parent() != m.LocalID(r.Parent):
+		case r.Active != (c.entity.State() == entity.Active) || r.isRenamed(c.entity) || c.transform != nil && c.transform.Parent() != m.LocalID(r.Parent):
 			m.lose(c)
 		case !r.predicted:
 			to := m.blend(r)

@@ -20,8 +20,10 @@ type copied struct {
 	instance    *instance // nil if it was made in code
 	place       int       // in Mirror.all
 	isLost      bool
-	failed      bool       // to start, which is logged once
-	guesses     *guesswork // if it is predicted
+	failed      bool        // to start, which is logged once
+	opened      bool        // its transient children have been started, and are this side's from then on
+	referred    []entity.ID // the server's ids that its fields hold
+	guesses     *guesswork  // if it is predicted
 }
 
 // show makes entities as their replicas describe them. All have their values before
@@ -59,13 +61,17 @@ func (m *Mirror) show(batch []*replica) {
 	for _, c := range copies {
 		m.conform(c)
 		m.startMoving(c.replica)
-		if c.instance != nil && c.entity.State() == entity.Active {
+		if c.instance != nil && !c.opened && c.entity.State() == entity.Active {
+			c.opened = true
 			m.report(c.instance.startTransients(m.world, int(c.replica.Place)))
 		}
 		c.failed = c.failed || !c.entity.Alive()
+		m.cameOrWent = append(m.cameOrWent, c.replica.ID)
 	}
-	m.lost = slices.DeleteFunc(m.lost, func(c *copied) bool { return c.failed })
-	m.repopulated = true
+	m.lost = slices.DeleteFunc(m.lost, func(c *copied) bool {
+		c.isLost = !c.failed // else it waits for its turn to be checked, and is not tried in every frame
+		return c.failed
+	})
 }
 
 func (m *Mirror) fail(c *copied, err error) {
@@ -86,6 +92,7 @@ func (m *Mirror) adopt(r *replica) (c *copied, err error) {
 	}
 	if !c.entity.Alive() {
 		delete(m.byLocal, c.entity.ID())
+		c.opened = false
 		if c.entity, err = m.create(c, r); err != nil {
 			return nil, err
 		}
@@ -122,7 +129,7 @@ func (m *Mirror) conform(c *copied) {
 	if e.Composition() != c.composition {
 		m.fail(c, m.bind(c, to))
 	}
-	if r.Name != "" && r.Name != e.Name() && !r.System {
+	if r.isRenamed(e) {
 		e.SetName(r.Name)
 	}
 	if parent := m.LocalID(r.Parent); c.transform != nil && c.transform.Parent() != parent {
@@ -131,6 +138,10 @@ func (m *Mirror) conform(c *copied) {
 	m.writePose(c, to)
 	m.writeFields(c, to, schema.Choice{}, false)
 	r.written = to.Version
+}
+
+func (r *replica) isRenamed(e entity.Entity) bool {
+	return r.Name != "" && r.Name != e.Name() && !r.System
 }
 
 // bind adds and removes components. One that is added has its values before it starts.
@@ -167,9 +178,6 @@ func (m *Mirror) bind(c *copied, to schema.Blend) error {
 		}
 	}
 	c.composition, c.transform = e.Composition(), transform.Type.Get(e)
-	if delete(m.referring, c); c.binding.Has(schema.Refers) {
-		m.referring[c] = true
-	}
 	return err
 }
 
@@ -182,8 +190,8 @@ func (m *Mirror) hide(h wire.Hide) {
 	m.all[c.place], last.place, m.all = last, c.place, m.all[:len(m.all)-1]
 	delete(m.copies, h.ID)
 	delete(m.byLocal, c.entity.ID())
-	delete(m.referring, c)
-	c.replica.copy, m.repopulated = nil, true
+	m.setReferred(c, nil)
+	c.replica.copy, m.cameOrWent = nil, append(m.cameOrWent, h.ID)
 	m.track(c)
 	switch {
 	case c.replica.System:

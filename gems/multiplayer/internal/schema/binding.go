@@ -36,8 +36,10 @@ func (b *Binding) NewState() State {
 // A Sampler reads and writes the fields of one world's bindings.
 type Sampler struct {
 	Codec
-	Grid   Grid
-	buffer []byte
+	Grid Grid
+	// Referred holds the server's ids in the fields that the latest Write has chosen.
+	Referred []entity.ID
+	buffer   []byte
 }
 
 // SampleFields fills a state with the fields, but for those with a flag in except. A blob
@@ -99,6 +101,7 @@ type Listener interface{ OnReplicated(entity.Entity) }
 func (s *Sampler) Write(e entity.Entity, b *Binding, to Blend, c Choice) (err error) {
 	var few [8]int
 	changed := few[:0]
+	s.Referred = s.Referred[:0]
 	for i := range b.slots {
 		if f := &b.slots[i]; c.takes(f) && s.writeSlot(f, to, poseSlots+i) {
 			changed = appendNew(changed, f.part)
@@ -106,13 +109,13 @@ func (s *Sampler) Write(e entity.Entity, b *Binding, to Blend, c Choice) (err er
 	}
 	for i := range b.blobs {
 		f, blob := &b.blobs[i], to.From.Blobs[i]
-		if !c.takes(f) || s.blob(f, blob) == blob {
+		if !c.takes(f) {
 			continue
 		}
-		if changed = appendNew(changed, f.part); f.kind == text {
-			f.SetString(blob)
-		} else if err := s.Decode([]byte(blob), f.Value); err != nil {
+		if wrote, err := s.writeBlob(f, blob); err != nil {
 			return err
+		} else if wrote {
+			changed = appendNew(changed, f.part)
 		}
 	}
 	for _, part := range changed {
@@ -121,6 +124,20 @@ func (s *Sampler) Write(e entity.Entity, b *Binding, to Blend, c Choice) (err er
 		}
 	}
 	return nil
+}
+
+func (s *Sampler) writeBlob(f *bound, blob string) (changed bool, err error) {
+	switch {
+	case f.flags&Refers != 0:
+		return s.writeReferring(f, blob)
+	case s.blob(f, blob) == blob:
+		return false, nil
+	case f.kind == text:
+		f.SetString(blob)
+		return true, nil
+	default:
+		return true, s.Decode([]byte(blob), f.Value)
+	}
 }
 
 func appendNew(list []int, n int) []int {
@@ -143,7 +160,7 @@ func (s *Sampler) writeSlot(f *bound, to Blend, i int) (changed bool) {
 	case f.flags&Smooth != 0 && slot != next:
 		f.SetFloat(lerp(f.float(slot), f.float(next), to.Fraction))
 	case f.kind == reference: // compared as this world's id, as the entity may not have come yet
-		id := uint64(translate(s.In, entity.ID(slot)))
+		id := uint64(translate(s.refer, entity.ID(slot)))
 		changed = f.Uint() != id
 		f.SetUint(id)
 		return changed
