@@ -33,6 +33,21 @@ function Busy:OnActivate()
 	self.mediator = SpawnableScriptMediator()
 	self.ticket = self.mediator:CreateSpawnTicket(SpawnableScriptAssetRef("Prefabs/Crate.prefab"))
 	self.later, self.random = coroutine.wrap(function() return "late" end), Random(7)
+	local function wait(frames) for i = 1, frames do coroutine.yield(i) end end
+	local function rest(frames) return wait(frames) end
+	self.patrol = coroutine.create(function(laps)
+		while true do
+			local lap = { number = laps }
+			self.skip = function() laps, lap = laps + 100, { number = -laps } end
+			for name in pairs({ east = 1, west = 2 }) do
+				note(name, lap.number, laps, rest(math.random(3)))
+				local extra, none = coroutine.yield()
+				laps = laps + extra + (none or 0)
+			end
+		end
+	end)
+	self.last = coroutine.wrap(function() return coroutine.yield() end)
+	self.last()
 	TickBus.Connect(self)
 	EntityBus.Connect(self, self.entityId)
 	SpawnableScriptNotificationsBus.Connect(self, self.ticket:GetId())
@@ -54,7 +69,9 @@ function Busy:OnTick()
 	if roll == 5 and self.ping then self.ping = self.ping:Disconnect()
 	elseif roll == 5 then self.ping = PingBus.Connect({ Hit = function(_, n) note("hit", n, roll, self.entityId) end }) end
 	if roll == 6 then Facet.After("soon", 0.04, function() PingBus.Broadcast.Hit(ticks) end) end
-	if select(2, Facet.Time()) == 35 then note(self.later()) end
+	if select(2, Facet.Time()) == 35 then note(self.later(), self.last("end")) end
+	note(assert(coroutine.resume(self.patrol, roll)))
+	if roll == 2 then self.skip() end
 	local order = ""
 	for k, v in pairs(self.set) do order = order .. k end
 	for k, v in pairs(self.byObject) do order = order .. v end
@@ -205,5 +222,43 @@ func TestASnapshotOpensWithAnEditedScript(t *testing.T) {
 		if _, err := saved.Restore(newGame(t, texts).w); !errors.Is(err, snapshot.ErrLoss) {
 			t.Errorf("with %q: %v", texts, err)
 		}
+	}
+}
+
+func TestASuspendedCoroutineFollowsEditsOfItsConstants(t *testing.T) {
+	text := `local T = {}
+function T:Patrol() local n = 0 while true do n = n + 1 note("old", n) coroutine.yield() end end
+function T:OnActivate() self.go = coroutine.wrap(self.Patrol) Facet.Every("t", 0, function() self:go() end) end
+return T`
+	g := newGame(t, files{"a.lua": text})
+	g.run("a.lua")
+	g.Step(1)
+	saved, tuned, rewritten := g.save(), edit(text, "old", "new"), edit(text, "n = n + 1", "n = n + 1 n = n * 2")
+	g.swap("a.lua", tuned)
+	g.restore(g.save())
+	g.Step(1)
+	g.expect("old 1", "new 2")
+
+	later := newGame(t, files{"a.lua": tuned})
+	later.restore(saved)
+	later.Step(1)
+	later.expect("new 2")
+
+	if _, err := saved.Restore(newGame(t, files{"a.lua": rewritten}).w); !errors.Is(err, snapshot.ErrLoss) || !strings.Contains(err.Error(), "T.Patrol") {
+		t.Errorf("a restore into other code gave %v", err)
+	}
+	g.swap("a.lua", rewritten)
+	g.Step(1)
+	g.expect("new 3")
+	if _, err := snapshot.Take(g.w); !errors.Is(err, snapshot.ErrUnsaved) || !strings.Contains(err.Error(), "a.lua:2") {
+		t.Errorf("with a coroutine in the old code, Take gave %v", err)
+	}
+}
+
+func TestACoroutineThatUsesVarargsIsNotSavedInSilence(t *testing.T) {
+	g := newGame(t, files{"a.lua": script("self.go = coroutine.wrap(function(...)\ncoroutine.yield() return ... end) self.go(1)")})
+	g.run("a.lua")
+	if _, err := snapshot.Take(g.w); !errors.Is(err, snapshot.ErrUnsaved) || !strings.Contains(err.Error(), "a.lua:2") {
+		t.Errorf("Take gave %v", err)
 	}
 }

@@ -24,6 +24,7 @@ type Program struct {
 	File string
 	// Digest sums up the code. Comments and layout do not count.
 	Digest uint64
+	entry  uint64 // the reach of [EntryPoint]
 
 	main *lua.FunctionProto
 	// functions holds each function by a key that edits elsewhere in the file leave
@@ -68,8 +69,8 @@ func Compile(file string, text []byte) (*Program, *Error) {
 		return fail(0, "%v", err)
 	}
 	p := &Program{File: file, main: main, functions: map[string]*lua.FunctionProto{}, constants: map[string]bool{}}
-	p.Digest = digest(main)
 	p.index(main, "", r.names)
+	p.Digest, p.entry = digest(main), p.reach(EntryPoint)
 	return p, nil
 }
 
@@ -129,17 +130,26 @@ func (p *Program) mentions(name string) bool {
 	return false
 }
 
-func digest(f *lua.FunctionProto) uint64 {
-	data := []byte{f.NumParameters, f.IsVarArg}
+// shape sums up a function without its constants and the code of those inside it. A call
+// under way can go on in another function of the same shape.
+func shape(f *lua.FunctionProto) uint64 {
+	data := append(make([]byte, 0, 4*len(f.Code)+64), f.NumParameters, f.IsVarArg)
 	for _, instruction := range f.Code {
 		data = binary.LittleEndian.AppendUint32(data, instruction)
 	}
+	for _, inner := range f.FunctionPrototypes {
+		data = append(data, inner.NumUpvalues)
+	}
+	return sum(append(data, strings.Join(f.DbgUpvalues, ",")...))
+}
+
+func digest(f *lua.FunctionProto) uint64 {
+	data := binary.LittleEndian.AppendUint64(make([]byte, 0, 256), shape(f))
 	for _, constant := range f.Constants {
 		if !isReference(constant) {
 			data = append(append(data, constant.String()...), byte(constant.Type()))
 		}
 	}
-	data = append(data, strings.Join(f.DbgUpvalues, ",")...)
 	for _, inner := range f.FunctionPrototypes {
 		data = binary.LittleEndian.AppendUint64(data, digest(inner))
 	}
@@ -152,9 +162,9 @@ func sum(data []byte) uint64 {
 	return hash.Sum64()
 }
 
-// Reach sums up the code of a file's functions of one name, and of those that they
+// reach sums up the code of a file's functions of one name, and of those that they
 // name in turn. While it stays the same, an edit has not changed what they do.
-func (p *Program) Reach(name string) uint64 {
+func (p *Program) reach(name string) uint64 {
 	byName := map[string][]*lua.FunctionProto{}
 	for key, f := range p.functions {
 		if strings.Count(key, "/") == 1 {

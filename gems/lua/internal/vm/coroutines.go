@@ -85,6 +85,7 @@ func resume(l, co *lua.LState, args []lua.LValue) (results []lua.LValue, ok bool
 	depth := m.enter(t)
 	t.started = true
 	_, err, results := l.Resume(co, t.body, args...)
+	t.body = gone // the stack has it now, and a swap may replace it
 	clear(m.running[depth:])
 	m.running = m.running[:depth]
 	if thrown, failed := errors.AsType[*lua.ApiError](err); failed {

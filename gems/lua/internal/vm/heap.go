@@ -20,6 +20,8 @@ type heap struct {
 	lastSerial uint64
 	// functions names the code of the current version of each file.
 	functions map[*lua.FunctionProto]string
+	// ended lists the coroutines that the latest load could not bring back.
+	ended []*Error
 	Meter
 	litter
 }
@@ -187,6 +189,9 @@ func (w *walk) addParts(v lua.LValue) {
 	case *lua.LState:
 		if t := threadOf(v); !t.started && t.body != nil {
 			w.add(t.body)
+		}
+		if v.Dead {
+			return
 		}
 		for frame := range frames(v) {
 			if f := functionOf(v, frame); f != nil {

@@ -30,6 +30,8 @@ type decoder struct {
 	cells   []*lua.Upvalue
 	protos  []*lua.FunctionProto
 	entries []Entry
+	frames  []*stackFrame
+	stacks  []savedStack
 }
 
 // Load replaces all that the machine holds with what Save gave, and returns the states
@@ -58,6 +60,7 @@ func (m *Machine) Load(data string, owners int) (states []*Object, err error) {
 	for i := 0; i < len(d.known); i++ { //nolint:intrange // the list grows
 		d.contents(i, d.known[i])
 	}
+	d.resumeStacks()
 	for _, file := range m.Files() {
 		_ = m.module(file).Refs[moduleRefs-1]
 		if p, err := m.Host.Program(file); err == nil && !m.Outdated(p) {
@@ -67,8 +70,9 @@ func (m *Machine) Load(data string, owners int) (states []*Object, err error) {
 	return states, nil
 }
 
-// Gone lists the files whose saved functions are still in use and have no code.
+// Gone lists the loaded functions and coroutines that an edit has left with no code.
 func (m *Machine) Gone() (lost []*Error) {
+	lost = m.ended
 	w, reported := m.newWalk(), map[*lua.FunctionProto]bool{}
 	w.addShared()
 	for _, o := range m.Host.Owners() {
@@ -240,13 +244,5 @@ func (d *decoder) table(index int, t *lua.LTable) {
 	}
 	for _, e := range d.entries {
 		t.RawSet(e.Key, e.Value)
-	}
-}
-
-func (d *decoder) coroutine(t *thread) {
-	if d.uint() == coroutineNew {
-		t.body = d.value().(*lua.LFunction)
-	} else {
-		t.started, t.state.Dead = true, true
 	}
 }

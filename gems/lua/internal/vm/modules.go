@@ -102,7 +102,7 @@ func (f *failure) Error() string { return f.fault.Error() }
 // run runs a file, and makes its record the current one if asked to.
 func (m *Machine) run(p *Program, current bool) module {
 	record := module{Record.New(slices.Repeat([]lua.LValue{lua.LNil}, moduleRefs)...)}
-	record.Refs[moduleVersion] = lua.LString(binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(nil, p.Digest), p.Reach(EntryPoint)))
+	record.Refs[moduleVersion] = lua.LString(binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(nil, p.Digest), p.entry))
 	if current {
 		m.modules.RawSetString(p.File, record.Value())
 	}

@@ -35,7 +35,7 @@ const (
 const (
 	coroutineNew = iota
 	coroutineDead
-	coroutineLost
+	coroutineSuspended
 )
 
 // An encoder keeps its memory from one save to the next.
@@ -49,6 +49,7 @@ type encoder struct {
 	protos  map[*lua.FunctionProto]int
 	entries []Entry
 	lost    []*Error
+	frames  []openFrame
 }
 
 // Save returns all that the scripts share and all that the owners hold. The same data
@@ -72,6 +73,7 @@ func (m *Machine) Save(owners []*Owner) (data []byte, lost []*Error) {
 	for i := 0; i < len(e.queue); i++ { //nolint:intrange // the queue grows
 		e.contents(i, e.queue[i])
 	}
+	e.sharedRegisters()
 	clear(e.known)
 	clear(e.strings)
 	clear(e.cells)
@@ -268,23 +270,4 @@ func (e *encoder) changes(to []Entry, index int) []Entry {
 	}
 	slices.SortFunc(to, func(a, b Entry) int { return e.compareKeys(a.Key, b.Key) })
 	return to
-}
-
-func (e *encoder) coroutine(t *thread) {
-	switch {
-	case t.state.Dead:
-		e.int(coroutineDead)
-	case !t.started:
-		e.int(coroutineNew)
-		e.value(t.body)
-	default:
-		e.int(coroutineLost)
-		lost := &Error{File: t.body.Proto.SourceName, Message: "a coroutine is suspended"}
-		for frame := range frames(t.state) {
-			if lost.File, lost.Line = place(t.state, frame); lost.Line > 0 {
-				break
-			}
-		}
-		e.lost = append(e.lost, lost)
-	}
 }

@@ -108,3 +108,8 @@ func encode(op, a, b, c int) uint32 { return uint32(op<<26 | a<<18 | c<<9 | b) }
 func (i instruction) op() int { return int(i >> 26) }
 func (i instruction) a() int  { return int(i>>18) & 0xff }
 func (i instruction) c() int  { return int(i>>9) & 0x1ff }
+
+func jump(from, to int) uint32 {
+	const bias = 1<<17 - 1
+	return uint32(lua.OP_JMP<<26 | (to - from - 1 + bias))
+}

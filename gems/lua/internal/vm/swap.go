@@ -246,17 +246,30 @@ func (s *Swap) redirect(v lua.LValue) {
 				o.Refs[i] = s.current(ref)
 			}
 		}
-	case *lua.LState: // the calls under way go on in their old code
+	case *lua.LState:
+		if v.Dead {
+			return
+		}
 		t := threadOf(v)
 		t.body = s.current(t.body).(*lua.LFunction)
 		for frame := range frames(v) {
-			s.redirect(functionOf(v, frame))
+			s.redirectCall(functionOf(v, frame))
 			for i, local := range registers(v, frame) {
 				if to := s.current(local); to != local {
 					v.SetLocal(frame, i, to)
 				}
 			}
 		}
+	}
+}
+
+// redirectCall moves a call under way to the new code if only its constants differ.
+func (s *Swap) redirectCall(f *lua.LFunction) {
+	if s.redirect(f); f.IsG || f.Proto.SourceName != s.program.File {
+		return
+	}
+	if key, known := s.functions[f.Proto]; known && s.program.functions[key] != nil && shape(s.program.functions[key]) == shape(f.Proto) {
+		f.Proto = s.program.functions[key]
 	}
 }
 
