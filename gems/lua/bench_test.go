@@ -51,7 +51,7 @@ func report(b *testing.B, n int, times [2][]time.Duration, baseName string) {
 
 // BenchmarkTick compares a world's tick, for each script, with a protected call of the same function in gopher-lua.
 func BenchmarkTick(b *testing.B) {
-	const entities = 200
+	const entities = 100
 	for _, c := range [][2]string{
 		{"count", "self.age = self.age + deltaTime"},
 		{"swing", swing},

@@ -285,19 +285,19 @@ func fit(t *behavior.Type, value any, w *entity.World) (any, error) {
 
 // frameArguments are those of OnTick, which are made once for all scripts.
 type frameArguments struct {
-	time        tick.Time
+	number      uint64
 	delta, when lua.LValue
 }
 
 // OnTick is the short way to a script's function of that name.
 func (in *instance) OnTick(t tick.Time) {
-	if in.frame.time != t {
+	if in.frame.number != t.Frame {
 		in.Tidy()
-		in.frame = frameArguments{t, lua.LNumber(t.Delta), timePoint.Make(t.Elapsed.Seconds())}
+		in.frame = frameArguments{t.Frame, lua.LNumber(t.Delta), timePoint.Make(t.Elapsed.Seconds())}
 	}
 	for _, c := range in.ticks.connections {
 		handler := c.Refs[connectionHandler]
-		if f := in.method(handler, "OnTick"); f != lua.LNil && c.N[connectionOpen] != 0 {
+		if f := in.method(handler, "OnTick"); !vm.IsNil(f) && c.N[connectionOpen] != 0 {
 			in.call(f, handler, in.frame.delta, in.frame.when)
 		}
 	}

@@ -213,18 +213,18 @@ func (in *instance) callMethod(table lua.LValue, name string, args ...lua.LValue
 func (in *instance) method(table lua.LValue, name string) lua.LValue {
 	const mostParents = 16
 	t, ok := table.(*lua.LTable)
+	script, _ := in.State.Refs[stateScript].(*lua.LTable)
 	for i := 0; ok && i < mostParents; i++ {
-		if f := t.RawGetString(name); f != lua.LNil || t.Metatable == lua.LNil {
+		f := t.RawGetString(name)
+		meta, hasMeta := t.Metatable.(*lua.LTable)
+		if vm.IsNil(f) && hasMeta && meta == script { // whose __index is itself
+			t, f = script, script.RawGetString(name)
+			meta, hasMeta = t.Metatable.(*lua.LTable)
+		}
+		if !vm.IsNil(f) || !hasMeta || vm.IsNil(meta.RawGetString("__index")) {
 			return f
 		}
-		parent := t.Metatable.(*lua.LTable)
-		if t.Metatable != in.State.Refs[stateScript] || parent.RawGetString(name) == lua.LNil {
-			if parent.RawGetString("__index") == lua.LNil {
-				return lua.LNil
-			}
-			parent, ok = parent.RawGetString("__index").(*lua.LTable)
-		}
-		t = parent
+		t, ok = meta.RawGetString("__index").(*lua.LTable)
 	}
 	if results := in.call(index, table, lua.LString(name)); len(results) > 0 {
 		return results[0]

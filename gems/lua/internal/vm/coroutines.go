@@ -47,7 +47,7 @@ func (m *Machine) newCoroutine(body *lua.LFunction) *thread {
 
 // coroutine returns the innermost that is running, or nil.
 func (m *Machine) coroutine() *thread {
-	for _, t := range slices.Backward(m.running) {
+	for t := range m.threads {
 		if t.body != nil {
 			return t
 		}
@@ -61,7 +61,7 @@ func (m *Machine) status(co *lua.LState) string {
 		return "dead"
 	case t == m.coroutine():
 		return "running"
-	case slices.Contains(m.running, t):
+	case t.outer != nil:
 		return "normal"
 	default:
 		return "suspended"
@@ -82,12 +82,11 @@ func resume(l, co *lua.LState, args []lua.LValue) (results []lua.LValue, ok bool
 		co.Dead = true
 		return args, true
 	}
-	depth := m.enter(t)
+	m.enter(t)
 	t.started = true
 	_, err, results := l.Resume(co, t.body, args...)
 	t.body = gone // the stack has it now, and a swap may replace it
-	clear(m.running[depth:])
-	m.running = m.running[:depth]
+	m.running, t.outer, t.owner = t.outer, nil, nil
 	if thrown, failed := errors.AsType[*lua.ApiError](err); failed {
 		return []lua.LValue{thrown.Object}, false
 	}

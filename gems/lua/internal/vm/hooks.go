@@ -24,6 +24,12 @@ func init() {
 	hooks[hookLocals] = Func(keepLocals)
 }
 
+// IsNil is v == lua.LNil, which would be a call.
+func IsNil(v lua.LValue) bool {
+	_, ok := v.(*lua.LNilType)
+	return ok
+}
+
 func isIndex(key lua.LValue) bool {
 	n, ok := key.(lua.LNumber)
 	return ok && n >= 1 && n <= maxList && n == lua.LNumber(int(n))
@@ -33,6 +39,10 @@ func isIndex(key lua.LValue) bool {
 func set(l *lua.LState) int {
 	target, key, value := l.Get(1), l.Get(2), l.Get(3)
 	if t, ok := target.(*lua.LTable); ok {
+		if !IsNil(value) && !IsNil(t.RawGet(key)) {
+			t.RawSet(key, value)
+			return 0
+		}
 		Of(l).beforeSet(t, key, value)
 	}
 	l.SetTable(target, key, value)

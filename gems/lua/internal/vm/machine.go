@@ -11,7 +11,6 @@ package vm
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -87,9 +86,9 @@ type Machine struct {
 	library *Library
 	heap
 
-	base    *lua.LState   // makes the threads, and runs nothing
-	idle    []*lua.LState // for protected calls
-	running []*thread     // outermost first
+	base    *lua.LState // makes the threads, and runs nothing
+	idle    *thread     // for protected calls
+	running *thread     // the innermost
 	owner   *Owner
 	nesting int
 	fuel    int // what is left of the call under way
@@ -159,6 +158,8 @@ func (m *Machine) nameOf(v lua.LValue) (string, bool) {
 type thread struct {
 	*Machine
 	state *lua.LState
+	outer *thread // or the next, if it is idle
+	depth int
 	owner *Owner
 	about *lua.FunctionProto // see [Machine.Attribute]
 	// body is set for a coroutine.
@@ -240,20 +241,20 @@ type failure struct {
 // protect calls f on a thread of its own. On an error gopher-lua cuts every closure
 // of a thread from the locals that it shares, even those outside a pcall.
 func (m *Machine) protect(f lua.LValue, args []lua.LValue) (results []lua.LValue, failed *failure) {
-	var l *lua.LState
-	if n := len(m.idle); n > 0 {
-		l, m.idle = m.idle[n-1], m.idle[:n-1]
-	} else {
-		l = m.newThread(callFrames).state
+	t := m.idle
+	if t == nil {
+		t = m.newThread(callFrames)
 	}
-	depth := m.enter(threadOf(l))
+	m.idle = t.outer
+	m.enter(t)
+	l := t.state
+	outer, returned := t.outer, false
 	defer func() {
-		if thrown := recover(); thrown != nil {
-			failed = m.caught(thrown) // the thread is dropped, with its stack as it was
+		if !returned {
+			failed = m.caught(recover()) // the thread is dropped, with its stack as it was
 			m.fuel -= threadCost
+			m.running = outer
 		}
-		clear(m.running[depth:])
-		m.running = m.running[:depth]
 	}()
 	l.Push(f)
 	for _, arg := range args {
@@ -264,17 +265,23 @@ func (m *Machine) protect(f lua.LValue, args []lua.LValue) (results []lua.LValue
 		results = Args(l, 1)
 		l.SetTop(0)
 	}
-	m.idle = append(m.idle, l)
+	m.running, m.idle, t.outer, returned = outer, t, m.idle, true
 	return results, nil
 }
 
-func (m *Machine) enter(t *thread) (depth int) {
-	if depth = len(m.running); depth >= maxThreads {
-		m.halt("protected calls and coroutines nest more than %d deep; is there an endless recursion?", maxThreads)
+func (m *Machine) enter(t *thread) {
+	t.outer, t.depth, t.owner, t.about = m.running, 0, m.owner, nil
+	if m.running = t; t.outer != nil {
+		if t.depth = t.outer.depth + 1; t.depth >= maxThreads {
+			m.halt("protected calls and coroutines nest more than %d deep; is there an endless recursion?", maxThreads)
+		}
 	}
-	t.owner, t.about = m.owner, nil
-	m.running = append(m.running, t)
-	return depth
+}
+
+// threads yields those that are running, innermost first.
+func (m *Machine) threads(yield func(*thread) bool) {
+	for t := m.running; t != nil && yield(t); t = t.outer {
+	}
 }
 
 func (m *Machine) caught(thrown any) *failure {
@@ -297,7 +304,7 @@ func (m *Machine) caught(thrown any) *failure {
 
 // Where returns the line of a user's script that is running.
 func (m *Machine) Where() (file string, line int) {
-	for _, t := range slices.Backward(m.running) {
+	for t := range m.threads {
 		if t.about != nil {
 			return t.about.SourceName, t.about.LineDefined
 		}
@@ -313,13 +320,13 @@ func (m *Machine) Where() (file string, line int) {
 // Attribute puts an error of the running call, which runs no Lua, down to a function.
 func (m *Machine) Attribute(f lua.LValue) {
 	if f, ok := f.(*lua.LFunction); ok {
-		m.running[len(m.running)-1].about = f.Proto
+		m.running.about = f.Proto
 	}
 }
 
 // prefix returns what Lua puts before the text of an error, for the function at a level.
 func (m *Machine) prefix(level int) string {
-	l := m.running[len(m.running)-1].state
+	l := m.running.state
 	for frame := range frames(l) {
 		if file, line := place(l, frame); line > 0 {
 			if level--; level <= 0 {

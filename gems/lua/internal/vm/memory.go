@@ -147,7 +147,7 @@ func (m *Machine) census() {
 		}
 		sizes[o] = t.take()
 	}
-	for _, running := range m.running {
+	for running := range m.threads {
 		t.addParts(running.state)
 		sizes[running.owner] += t.take()
 	}

@@ -47,20 +47,11 @@ func (lib *Library) openTables() {
 func length(l *lua.LState) int { return Return(l, lua.LNumber(l.CheckTable(1).Len())) }
 
 func (m *Machine) newCursor(t *lua.LTable) lua.LValue {
-	var few [16]Entry
-	entries := m.sortedEntries(few[:0], t)
-	refs := append(make([]lua.LValue, 0, len(entries)+1), t)
-	for _, e := range entries {
-		refs = append(refs, e.Key)
-	}
-	return cursor.New(refs...).Value()
-}
-
-// sortedEntries is [Machine.Entries] at the running call's expense.
-func (m *Machine) sortedEntries(to []Entry, t *lua.LTable) []Entry {
-	to = m.Entries(to, t)
-	m.Spend(4*len(to) + t.Len()/16)
-	return to
+	c := cursor.New(append(make([]lua.LValue, 0, 8), t)...)
+	t.ForEach(func(key, _ lua.LValue) { c.Refs = append(c.Refs, key) })
+	m.Spend(4*len(c.Refs) + t.Len()/16)
+	slices.SortFunc(c.Refs[1:], m.compareKeys)
+	return c.Value()
 }
 
 func nextPair(l *lua.LState) int {
@@ -68,7 +59,7 @@ func nextPair(l *lua.LState) int {
 	t, _ := c.Refs[0].(*lua.LTable)
 	for c.N[0]++; int(c.N[0]) < len(c.Refs); c.N[0]++ {
 		key := c.Refs[int(c.N[0])]
-		if v := t.RawGet(key); v != lua.LNil {
+		if v := t.RawGet(key); !IsNil(v) {
 			return Return(l, key, v)
 		}
 	}
@@ -77,8 +68,9 @@ func nextPair(l *lua.LState) int {
 
 func nextItem(l *lua.LState) int {
 	i := l.CheckNumber(2) + 1
-	if v := l.GetTable(l.Get(1), i); v != lua.LNil {
-		return Return(l, i, v)
+	key := lua.LValue(i)
+	if v := l.GetTable(l.Get(1), key); !IsNil(v) {
+		return Return(l, key, v)
 	}
 	return Return(l, lua.LNil)
 }
