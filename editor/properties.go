@@ -182,7 +182,10 @@ func keepUnknown(t *property.Type, old, now *jsondoc.Node) *jsondoc.Node {
 			keepUnknown(t.Elem, old.At(i), element)
 		}
 	}
-	if t.Kind != property.Struct || t.Verbatim || old.Kind() != jsondoc.Object {
+	if t.Verbatim {
+		return keepOrder(old, now)
+	}
+	if t.Kind != property.Struct || old.Kind() != jsondoc.Object {
 		return now
 	}
 	for f := range t.Properties() {
@@ -196,6 +199,25 @@ func keepUnknown(t *property.Type, old, now *jsondoc.Node) *jsondoc.Node {
 		return nil
 	}
 	return old.Clone()
+}
+
+// keepOrder returns now, with the members of its objects in the order that old has them.
+func keepOrder(old, now *jsondoc.Node) *jsondoc.Node {
+	switch now.Kind() {
+	case jsondoc.Array:
+		for i, element := range now.Children() {
+			keepOrder(old.At(i), element)
+		}
+	case jsondoc.Object:
+		ordered := jsondoc.NewObject()
+		for _, member := range slices.Concat(old.Children(), now.Children()) {
+			if name := member.Name(); now.Get(name) != nil && ordered.Get(name) == nil {
+				ordered.Set(name, keepOrder(old.Get(name), now.Get(name)).Clone())
+			}
+		}
+		now.Replace(ordered)
+	}
+	return now
 }
 
 // originalOf returns a component as the source of n's instance has it, or nil.

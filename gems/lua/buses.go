@@ -3,12 +3,14 @@ package lua
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/facet-engine/facet/behavior"
 	"github.com/facet-engine/facet/gems/lua/internal/vm"
+	"github.com/facet-engine/facet/tick"
 )
 
 // A view is a bus as scripts see it. Most are a Go bus under its own name; O3DE's
@@ -51,11 +53,18 @@ func (r *runtime) Global(name string) lua.LValue {
 	if views[name] != nil {
 		return r.bus(name)
 	}
-	for _, bus := range []string{strings.TrimSuffix(name, "Bus"), name} {
+	if frame := tick.Now(r.world).Frame; r.absent == nil || r.absentIn != frame {
+		r.absent, r.absentIn = map[string]bool{}, frame
+	} else if r.absent[name] {
+		return nil
+	}
+	for _, bus := range slices.Compact([]string{strings.TrimSuffix(name, "Bus"), name}) {
 		if _, err := behavior.Find(r.world, bus); err == nil || r.rehearsal.isOutside() && bus != name {
 			return r.bus(bus + "Bus")
 		}
 	}
+	r.Spend(entityCost)
+	r.absent[name] = true
 	return nil
 }
 
@@ -83,7 +92,6 @@ func lazy(name string, member func(name string) lua.LValue) lua.LValue {
 		if v == nil {
 			l.RaiseError("%s has no member %s; use Event, Broadcast or Connect", name, key)
 		}
-		vm.Of(l).Spend(1000) // they are never freed
 		members.RawSetString(key, v)
 		return vm.Return(l, v)
 	}))

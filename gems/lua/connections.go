@@ -217,7 +217,7 @@ func (in *instance) subscribe(bus *behavior.Bus, address any, order int, c *vm.O
 // deliver never returns a script's error, which stops that script alone.
 func (in *instance) deliver(s *subscription, call behavior.Call) (results []any, err error) {
 	// What components announce as they start again is in the saved state already.
-	if in.Restoring() && len(call.Message.Results) == 0 && !call.Message.Bus.Open || in.rehearsal != nil {
+	if in.saved && in.Restoring() && len(call.Message.Results) == 0 && !call.Message.Bus.Open || in.rehearsal != nil {
 		return nil, behavior.ErrUnhandled
 	}
 	err = behavior.ErrUnhandled

@@ -60,6 +60,7 @@ func (r *runtime) declare(d busDeclaration) error {
 		bus.Messages = append(bus.Messages, signature)
 	}
 	_, err = behavior.Declare(r.world, bus)
+	r.absent = nil
 	return err
 }
 

@@ -21,7 +21,7 @@ import (
 const (
 	sendCost   = 20
 	entityCost = 200
-	logCost    = 5000
+	logCost    = 1000
 )
 
 // changes makes a Lua function of one that changes the world.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"log/slog"
+	"math"
 	"path"
 	"reflect"
 	"strconv"
@@ -175,16 +176,25 @@ func (x *reading) fields(group lua.LValue, values *lua.LTable, top bool) (fields
 		if !f.value.IsValid() || name == "" {
 			continue
 		}
-		if t := f.value.Type(); (t.Kind() == reflect.Float64 || t == reflect.TypeFor[[]float64]()) && d.number("min", 0) <= d.number("max", d.number("min", 0)) || d.attribute("min") == lua.LNil && t.Kind() == reflect.Float64 {
-			for _, bound := range []string{"min", "max"} {
-				if n, ok := d.attribute(bound).(lua.LNumber); ok && n-n == 0 {
-					f.tag += fmt.Sprintf(` %s:"%v"`, bound, float64(n))
-				}
-			}
-		}
+		f.tag += d.bounds(f.value.Type())
 		fields = append(fields, f)
 	}
 	return fields
+}
+
+// bounds returns the tags for a property's min and max, if its field can have them.
+func (d declared) bounds(t reflect.Type) (tags string) {
+	low, high := d.number("min", math.Inf(-1)), d.number("max", math.Inf(1))
+	if t != reflect.TypeFor[float64]() && t != reflect.TypeFor[[]float64]() || !(low <= high) {
+		return ""
+	}
+	if !math.IsInf(low, 0) {
+		tags += fmt.Sprintf(` min:"%v"`, low)
+	}
+	if !math.IsInf(high, 0) {
+		tags += fmt.Sprintf(` max:"%v"`, high)
+	}
+	return tags
 }
 
 func (x *reading) fieldValue(d declared, live lua.LValue) reflect.Value {

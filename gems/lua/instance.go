@@ -18,6 +18,7 @@ type instance struct {
 	behavior.Scope
 	*runtime
 	key       image.Owner
+	saved     bool // it is not transient
 	component *Component
 
 	subscriptions map[source]*subscription
@@ -43,7 +44,7 @@ const (
 func (r *runtime) newInstance(ctx entity.Context, c *Component) *instance {
 	in := &instance{Scope: behavior.Scope{Context: ctx}, runtime: r, component: c}
 	in.Owner.Host = in
-	in.key, _ = ctx.Owner()
+	in.key, in.saved = ctx.Owner()
 	return in
 }
 
@@ -175,13 +176,19 @@ func (in *instance) release() {
 	for _, c := range in.items(stateConnections) {
 		vm.ObjectOf(c).N[connectionOpen] = 0
 	}
+	tickets := slices.Clone(in.items(stateTickets))
+	for _, v := range in.items(stateRequests) {
+		if request := vm.ObjectOf(v).Refs; len(request) == 2 { // a despawn, perhaps of another script's ticket
+			tickets = append(tickets, request[1])
+		}
+	}
 	in.State.Refs[stateConnections], in.State.Refs[stateRequests] = lua.LNil, lua.LNil
 	in.relink()
 	for _, name := range append(in.timerNames(), spawnTimer) {
 		in.Cancel(name)
 	}
 	in.State.Refs[stateTimers] = lua.LNil
-	for _, ticket := range in.items(stateTickets) {
+	for _, ticket := range tickets {
 		in.despawn(vm.ObjectOf(ticket))
 	}
 }

@@ -24,6 +24,8 @@ func TestRunawaysAreStoppedAlone(t *testing.T) {
 		"table.sort({ 1, 2 }, function() while true do end end)":                               loop,
 		"tostring(setmetatable({}, { __tostring = function() while true do end end }))":        loop,
 		`("a"):rep(999):find(".-.-.-.-.-b")`:                                                   loop,
+		"local t = { [9000] = 1 } while true do unpack(t) end":                                 loop,
+		"local n = 0 while true do n = _G[n .. ''] or n + 1 end":                               loop,
 		"while true do Facet.Create('x') end":                                                  loop,
 		"while true do AskBus.Broadcast.OnAsk('x') end":                                        loop,
 
@@ -44,6 +46,8 @@ func TestRunawaysAreStoppedAlone(t *testing.T) {
 		`for i = 1, 1000 do self[math.random() .. ""] = true end`:                            large,
 		"for i = 1, 1000 do self.head = { next = self.head } end":                            large,
 		"for i = 1, 1000 do local f = self.f local function g() return f end self.f = g end": large,
+		"for i = 1, 2 do local i = 900000 self[i] = 1 end":                                   large,
+		"for i = 1, 2 do i = 900000 self[i] = 1 end":                                         large,
 		"self.t = { [1000000] = 1 }":                                                         large,
 		"self.list = self.list or vector_float() self.list:Resize(#self.list + 9000)":        large,
 		"for i = 1, 20 do self[#self + 1] = coroutine.create(print) end":                     large,

@@ -15,8 +15,7 @@ import (
 var (
 	// prefabRef holds a path.
 	prefabRef = &vm.Class{Name: "SpawnableScriptAssetRef", Refs: 1, Plain: true}
-	// mediator holds the tickets that it has made.
-	mediator = &vm.Class{Name: "SpawnableScriptMediator"}
+	mediator  = &vm.Class{Name: "SpawnableScriptMediator"}
 	// ticket has an id. It holds a path, and then the entities that it has spawned.
 	ticket = &vm.Class{Name: "EntitySpawnTicket", Numbers: 1, Refs: 1}
 )

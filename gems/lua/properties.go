@@ -137,6 +137,7 @@ func (in *instance) properties(script *lua.LTable, given lua.LValue) *lua.LTable
 type resolver struct {
 	*runtime
 	wrong, unknown []string
+	open           []lua.LValue // the groups being read, since one may hold itself
 }
 
 func (x *resolver) resolve(script *lua.LTable, given lua.LValue) *lua.LTable {
@@ -151,6 +152,7 @@ func (x *resolver) group(declarations lua.LValue, values stored.Object, path []s
 	all := x.declarations(declarations)
 	t, used := vm.SizedTable(0, len(all)), 0
 	x.Note(len(all))
+	x.open = append(x.open[:len(path)], declarations)
 	for _, d := range all {
 		value, ok := values[d.name]
 		if ok {
@@ -158,7 +160,7 @@ func (x *resolver) group(declarations lua.LValue, values stored.Object, path []s
 		}
 		if d.usual != nil {
 			t.RawSetString(d.name, x.property(d, value, path))
-		} else if inner, _ := value.(stored.Object); len(path) < maxGroups && !x.within(path, d) {
+		} else if inner, _ := value.(stored.Object); len(path) < maxGroups && !slices.Contains(x.open[:len(path)+1], lua.LValue(d.table)) {
 			t.RawSetString(d.name, x.group(d.table, inner, append(slices.Clip(path), d.name)))
 		}
 	}
@@ -170,11 +172,6 @@ func (x *resolver) group(declarations lua.LValue, values stored.Object, path []s
 		}
 	}
 	return t
-}
-
-// within reports whether a group's name is already on the way to it, as that of one which holds itself is.
-func (*resolver) within(path []string, d declared) bool {
-	return len(path) > 0 && slices.Contains(path[:len(path)-1], d.name)
 }
 
 func dotted(path []string, name string) string {

@@ -45,6 +45,9 @@ type runtime struct {
 	frame     frameArguments
 	parsed    map[string]stored.Object // properties that name no entity, by their text
 	warned    map[string]bool
+	// absent holds the globals that named no bus in one frame, since a failed search is slow.
+	absent   map[string]bool
+	absentIn uint64
 }
 
 func newRuntime(w *entity.World, from *sources, limits vm.Limits, random *rand.Rand) *runtime {
@@ -74,9 +77,11 @@ func ownersOf(instances []*instance) []*vm.Owner {
 }
 
 func (r *runtime) sorted() []*instance {
-	return slices.SortedFunc(maps.Values(r.instances), func(a, b *instance) int {
-		return cmp.Or(cmp.Compare(a.key.Entity, b.key.Entity), cmp.Compare(a.key.Context, b.key.Context))
-	})
+	return slices.SortedFunc(maps.Values(r.instances), func(a, b *instance) int { return compareOwners(a.key, b.key) })
+}
+
+func compareOwners(a, b image.Owner) int {
+	return cmp.Or(cmp.Compare(a.Entity, b.Entity), cmp.Compare(a.Context, b.Context))
 }
 
 func (r *runtime) activate(ctx entity.Context, c *Component) {

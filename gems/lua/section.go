@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/entity/image"
@@ -29,12 +30,18 @@ type scripts struct {
 
 // savedScripts is all that the scripts of saved components hold.
 type savedScripts struct {
-	Owners []image.Owner
+	Owners []savedOwner
 	Heap   string
 	// Lost tells what the heap lacks.
 	Lost []string
 
 	meter vm.Meter
+}
+
+type savedOwner struct {
+	Owner image.Owner
+	// Edited says that the game has changed the component's values, which wait for its next activation.
+	Edited bool
 }
 
 // Unsaved has a snapshot refused while it would lack something.
@@ -87,7 +94,8 @@ func (s *scripts) Save(into *savedScripts) {
 	}
 	instances := r.sorted()
 	for _, in := range instances {
-		into.Owners = append(into.Owners, in.key)
+		script, properties := in.edited()
+		into.Owners = append(into.Owners, savedOwner{in.key, script || properties})
 	}
 	data, lost := r.Machine.Save(ownersOf(instances))
 	if into.meter = r.Meter; string(data) != into.Heap {
@@ -105,10 +113,10 @@ func (s *scripts) Load(from *savedScripts) {
 	}
 	r := s.start(&s.kept, s.world.Rand())
 	states, err := r.Machine.Load(from.Heap, len(from.Owners))
-	r.Meter, r.waiting, r.frame = from.meter, map[image.Owner]*vm.Object{}, frameArguments{}
+	r.Meter, r.waiting, r.frame, r.absent = from.meter, map[image.Owner]*vm.Object{}, frameArguments{}, nil
 	for i, state := range states {
 		if len(state.Refs) == stateRefs {
-			r.waiting[from.Owners[i]] = state
+			r.waiting[from.Owners[i].Owner] = state
 		}
 	}
 	s.loadErr = errors.Join(err, r.declareAgain())
@@ -158,6 +166,11 @@ func (s *scripts) Restored(from *savedScripts) (problems problem.List) {
 	for _, text := range from.Lost {
 		lose(text+", which could not be saved", lostCure)
 	}
-	r.catchUpLater()
+	for _, in := range r.sorted() {
+		i, found := slices.BinarySearchFunc(from.Owners, in.key, func(saved savedOwner, key image.Owner) int { return compareOwners(saved.Owner, key) })
+		if found && !from.Owners[i].Edited {
+			in.catchUp()
+		}
+	}
 	return problems
 }

@@ -262,3 +262,23 @@ func TestACoroutineThatUsesVarargsIsNotSavedInSilence(t *testing.T) {
 		t.Errorf("Take gave %v", err)
 	}
 }
+
+func TestAnErrorsTextHoldsNoAddress(t *testing.T) {
+	g := newGame(t, files{"a.lua": script("note(select(2, pcall(function() self.none[self.entityId] = 1 end)))")})
+	g.run("a.lua")
+	g.expect("a.lua:1: attempt to index a non-table object(nil) with key 'userdata'")
+}
+
+func TestValuesThatTheGameSetsWaitForAnActivationAfterARewindToo(t *testing.T) {
+	g := newGame(t, files{"a.lua": edit(ticking("note(self.Properties.N)"), "T = {}", "T = { Properties = { N = 1 } }")})
+	e := g.run("a.lua")
+	lua.Type.Get(e).Properties.JSON = `{"N": 2}`
+	var before entity.Checkpoint
+	must(t, g.w.Checkpoint(&before))
+	must(t, g.w.Rewind(&before))
+	g.Step(1)
+	e.Deactivate()
+	must(t, e.Activate())
+	g.Step(1)
+	g.expect("1", "2")
+}

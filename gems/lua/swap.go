@@ -5,12 +5,14 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
+	"path"
 	"slices"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/facet-engine/facet/entity"
+	"github.com/facet-engine/facet/gems/lua/internal/stored"
 	"github.com/facet-engine/facet/gems/lua/internal/vm"
 	"github.com/facet-engine/facet/tick"
 )
@@ -20,8 +22,8 @@ import (
 // the old version is still running. A file that w has not used is passed over.
 //
 // Call it between ticks. Under facet run --watch and in the editor, the Gem does so itself.
-func Swap(w *entity.World, path string) error {
-	if err := section.Get(w).swap(path); err != nil {
+func Swap(w *entity.World, script string) error {
+	if err := section.Get(w).swap(script); err != nil {
 		return err
 	}
 	return nil
@@ -77,14 +79,20 @@ func (r *runtime) revive(file string) {
 	r.ForgetFailures()
 	for _, in := range r.sorted() {
 		switch {
-		case in.Fault == nil || in.Ended():
+		case in.Fault == nil || in.Ended() || !r.uses(in.File, file) && !r.uses(in.Fault.File, file):
 		case !in.started():
 			in.release()
 			in.start()
-		case in.File == file || in.Fault.File == file:
+		default:
 			in.Fault, in.reported, in.State.Refs[stateFault] = nil, false, lua.LNil
 		}
 	}
+}
+
+// uses reports whether a script is a file, or may require it.
+func (r *runtime) uses(script, file string) bool {
+	p := r.compiled[script].program
+	return strings.EqualFold(script, file) || p != nil && p.Mentions(file)
 }
 
 // A rehearsal is a run of code that must not change the world.
@@ -225,14 +233,15 @@ func (in *instance) adopt(swap *vm.Swap, u *instance) {
 	self := in.self().(*lua.LTable)
 	swap.Redirect(u.State.Value(), in.State.Value())
 	swap.Redirect(u.self(), self)
-	u.self().(*lua.LTable).ForEach(func(key, value lua.LValue) {
+	for _, e := range in.Entries(nil, u.self().(*lua.LTable)) {
+		key, value := e.Key, e.Value
 		switch live := self.RawGet(key); {
 		case live == lua.LNil && added(lua.LVAsString(key)):
 			self.RawSet(key, value)
 		case live.Type() == lua.LTTable && value.Type() == lua.LTTable && live != value && in.isData(value):
 			swap.Redirect(value, live)
 		}
-	})
+	}
 
 	var kept []lua.LValue
 	live := map[string]lua.LValue{}
@@ -284,24 +293,26 @@ func (in *instance) followProperties(script *lua.LTable) {
 	in.State.Refs[stateGiven] = now
 }
 
-// catchUpLater deals with the components whose values a hot reload has edited. One that names
-// another script starts afresh, which it cannot do during the restore.
-func (r *runtime) catchUpLater() {
-	for _, in := range r.sorted() {
-		if in.locate(string(in.component.Script)) != in.File {
-			tick.AfterStep(r.world, func() {
-				if !in.Ended() && in.locate(string(in.component.Script)) != in.File {
-					in.stop()
-					in.start()
-				}
-			})
-		} else if in.started() && !sameGiven(in.State.Refs[stateGiven], given(r.Machine, in.component)) {
-			in.followProperties(in.State.Refs[stateScript].(*lua.LTable))
-		}
-	}
+// edited reports whether the component's values are not those that the script has taken in.
+func (in *instance) edited() (script, properties bool) {
+	script = !strings.EqualFold(path.Clean(stored.Source(string(in.component.Script))), in.File)
+	was, now := in.State.Refs[stateGiven], given(in.Machine, in.component)
+	p, q := vm.ObjectOf(was), vm.ObjectOf(now)
+	return script, in.started() && was != now && (p == nil || q == nil || !slices.Equal(p.Refs, q.Refs))
 }
 
-func sameGiven(a, b lua.LValue) bool {
-	p, q := vm.ObjectOf(a), vm.ObjectOf(b)
-	return a == b || p != nil && q != nil && slices.Equal(p.Refs, q.Refs)
+// catchUp applies what a hot reload has changed in the component. If that names another
+// script it starts afresh, which it cannot do during the restore.
+func (in *instance) catchUp() {
+	switch script, properties := in.edited(); {
+	case script:
+		tick.AfterStep(in.world, func() {
+			if script, _ := in.edited(); script && !in.Ended() {
+				in.stop()
+				in.start()
+			}
+		})
+	case properties:
+		in.followProperties(in.State.Refs[stateScript].(*lua.LTable))
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/facet-engine/facet/entity"
@@ -181,7 +182,7 @@ func writeValue(value any) (kind string, written any) {
 	case bool:
 		return prefix + "Boolean", value
 	case float64:
-		return prefix + "Number", value
+		return prefix + "Number", decimal(value)
 	case string:
 		return prefix + "String", value
 	case property.Asset:
@@ -201,5 +202,19 @@ func writeValue(value any) (kind string, written any) {
 	default:
 		class = "Vector4"
 	}
+	if parts, ok := plain.([]any); ok {
+		for i, part := range parts {
+			parts[i] = decimal(part.(float64))
+		}
+	}
 	return prefix + "GenericClass", stored.Object{"$type": class, "value": plain}
+}
+
+// decimal spells a whole number with a point, as O3DE does.
+func decimal(n float64) json.Number {
+	text := strconv.FormatFloat(n, 'g', -1, 64)
+	if !strings.ContainsAny(text, ".e") {
+		text += ".0"
+	}
+	return json.Number(text)
 }

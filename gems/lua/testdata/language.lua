@@ -60,6 +60,9 @@ do -- tables
     same(table.pack(1, nil).n, 2)
     for k in pairs(t) do t[k] = nil end
     same(next(t), nil)
+    local sum = 0
+    for k, v in pairs({ 1, nil, 3, [40] = 5 }) do sum = sum + k * v end
+    same(sum, 210)
 end
 
 do -- order

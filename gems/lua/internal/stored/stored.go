@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path"
 	"reflect"
 	"slices"
 	"strings"
@@ -130,12 +131,14 @@ func Plain(value any) (plain any, err error) {
 // Source returns the path of the file that O3DE makes a product of, such as a .spawnable.
 func Source(product string) string {
 	product = strings.ReplaceAll(product, `\`, "/")
-	for made, source := range map[string]string{".luac": ".lua", ".spawnable": ".prefab"} {
-		if at := len(product) - len(made); at > 0 && strings.EqualFold(product[at:], made) {
-			return product[:at] + source
-		}
+	switch ext := path.Ext(product); strings.ToLower(ext) {
+	case ".luac":
+		return strings.TrimSuffix(product, ext) + ".lua"
+	case ".spawnable":
+		return strings.TrimSuffix(product, ext) + ".prefab"
+	default:
+		return product
 	}
-	return product
 }
 
 // clash is the inspector's name for a property that is called as the component's own field is.

@@ -117,13 +117,14 @@ func (p *Program) index(f *lua.FunctionProto, key string, names map[site][]strin
 	}
 }
 
-func (p *Program) mentions(name string) bool {
-	if p.constants[name] {
-		return true
+// Mentions reports whether the code names a global, or a file as require would.
+func (p *Program) Mentions(name string) bool {
+	plain := func(name string) string {
+		return strings.ReplaceAll(strings.TrimSuffix(strings.ToLower(name), ".lua"), ".", "/")
 	}
-	module := strings.TrimSuffix(name, ".lua")
+	name = plain(name)
 	for constant := range p.constants {
-		if strings.EqualFold(strings.ReplaceAll(constant, ".", "/"), module) {
+		if plain(constant) == name {
 			return true
 		}
 	}

@@ -88,7 +88,7 @@ func resume(l, co *lua.LState, args []lua.LValue) (results []lua.LValue, ok bool
 	t.body = gone // the stack has it now, and a swap may replace it
 	m.running, t.outer, t.owner = t.outer, nil, nil
 	if thrown, failed := errors.AsType[*lua.ApiError](err); failed {
-		return []lua.LValue{thrown.Object}, false
+		return []lua.LValue{withoutAddress(thrown.Object)}, false
 	}
 	if len(results) == 1 && results[0] == lua.LNil { // Resume gives that for nothing too
 		return nil, true

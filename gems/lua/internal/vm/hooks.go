@@ -51,21 +51,22 @@ func set(l *lua.LState) int {
 
 // beforeSet charges for what setting a key adds to a table.
 func (m *Machine) beforeSet(t *lua.LTable, key, value lua.LValue) {
-	had := t.RawGet(key) != lua.LNil
+	had := !IsNil(t.RawGet(key))
 	switch {
-	case had && value != lua.LNil:
+	case had != IsNil(value):
 	case isIndex(key):
 		i := int(key.(lua.LNumber))
-		if had {
-			return
+		switch sparse := i > 32 && IsNil(t.RawGetInt(i-1)); {
+		case had && sparse:
+			m.deleted[t] += i
+		case sparse:
+			m.Allocate(itemSize*max(0, i-t.Len()) + objectSize) // with the empty places before it
+		case !had:
+			m.Allocate(itemSize + objectSize)
 		}
-		if i > 32 && t.RawGetInt(i-1) == lua.LNil {
-			m.Allocate(itemSize * max(0, i-t.Len())) // the empty places before it
-		}
-		m.Allocate(itemSize + objectSize)
 	case had:
 		m.deleted[t]++
-	case value != lua.LNil:
+	default:
 		if key == lua.LNumber(maxList+1) && t.RawGetInt(maxList) != lua.LNil {
 			m.overgrown("a list has more than %d items; let go of those that it no longer needs", maxList)
 		}

@@ -23,6 +23,8 @@ const (
 	// maxThreads bounds the protected calls and coroutines that run inside each other.
 	maxThreads = 160
 
+	maxNamed = 20_000 // which are never freed
+
 	callFrames      = 1000
 	coroutineFrames = 200
 	threadCost      = 1000 // in instructions
@@ -139,6 +141,9 @@ func findGlobal(l *lua.LState) int {
 func (m *Machine) Named(name string, create func() lua.LValue) lua.LValue {
 	v, ok := m.named[name]
 	if !ok {
+		if len(m.named) > maxNamed && m.owner != nil {
+			m.overgrown("scripts have named more than %d buses and messages; send changing names as arguments", maxNamed)
+		}
 		v = create()
 		m.named[name], m.names[v] = v, name
 	}
@@ -290,7 +295,7 @@ func (m *Machine) caught(thrown any) *failure {
 	case *failure:
 		return thrown
 	case *lua.ApiError:
-		value = thrown.Object
+		value = withoutAddress(thrown.Object)
 	default:
 		value = lua.LString(fmt.Sprint(thrown))
 	}
@@ -300,6 +305,16 @@ func (m *Machine) caught(thrown any) *failure {
 		e.Message += fmt.Sprintf("; no global or bus is named %s", m.missing.name)
 	}
 	return &failure{e, value}
+}
+
+// withoutAddress cuts the address from the one error of gopher-lua's that has one, and
+// has it only as text. A script could keep that, and no two runs would agree.
+func withoutAddress(thrown lua.LValue) lua.LValue {
+	text, _ := thrown.(lua.LString)
+	if _, key, found := strings.Cut(string(text), ") with key '"); found && strings.Contains(key, ": 0x") {
+		return text[:len(text)-len(key)+strings.Index(key, ": 0x")] + "'"
+	}
+	return thrown
 }
 
 // Where returns the line of a user's script that is running.

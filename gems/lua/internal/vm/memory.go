@@ -213,7 +213,7 @@ func (m *Machine) blameShared(owners []*Owner, holder string) {
 	var named bool
 	for _, file := range slices.Sorted(maps.Keys(allocated)) {
 		p, _ := m.Host.Program(file)
-		names := allocated[file] > 0 && (file == holder || p != nil && p.mentions(holder))
+		names := allocated[file] > 0 && (file == holder || p != nil && p.Mentions(holder))
 		if names && !named || names == named && allocated[file] > allocated[worst] {
 			worst, named = file, names
 		}

@@ -25,7 +25,8 @@ const (
 type rewriter struct {
 	// names holds a name for each function, in the order of the text.
 	names     map[site][]string
-	functions int // around the code being rewritten
+	functions int             // around the code being rewritten
+	loops     []*countingLoop // likewise
 	depth     int
 	tooDeep   int // the line
 }
@@ -124,7 +125,7 @@ func (r *rewriter) statement(s ast.Stmt) ast.Stmt {
 	case *ast.AssignStmt:
 		return r.assignment(s)
 	case *ast.LocalAssignStmt:
-		if declaresFunction(s) {
+		if r.rebind(s.Names...); declaresFunction(s) {
 			r.function(s.Exprs[0].(*ast.FunctionExpr), s.Names[0])
 		} else {
 			r.list(s.Exprs, s.Names[0])
@@ -140,12 +141,13 @@ func (r *rewriter) statement(s ast.Stmt) ast.Stmt {
 	case *ast.IfStmt:
 		s.Condition, s.Then, s.Else = r.expression(s.Condition, ""), r.block(s.Then), r.block(s.Else)
 	case *ast.NumberForStmt:
-		s.Init, s.Limit, s.Step, s.Stmts = r.expression(s.Init, ""), r.expression(s.Limit, ""), r.expression(s.Step, ""), r.block(s.Stmts)
+		r.numericFor(s)
 	case *ast.GenericForStmt:
+		r.rebind(s.Names...)
 		r.list(s.Exprs, "")
 		s.Stmts = r.block(s.Stmts)
 	case *ast.FuncDefStmt:
-		if s.Name.Func != nil {
+		if r.rebind(pathName(s.Name.Func)); s.Name.Func != nil {
 			r.function(s.Func, nameOf(s.Name.Func))
 		} else {
 			r.function(s.Func, nameOf(s.Name.Receiver)+"."+s.Name.Method)
@@ -161,10 +163,13 @@ func (r *rewriter) assignment(s *ast.AssignStmt) ast.Stmt {
 	r.list(s.Lhs, "")
 	r.list(s.Rhs, name)
 	for _, target := range s.Lhs {
+		r.rebind(pathName(target))
+	}
+	for _, target := range s.Lhs {
 		switch field, ok := target.(*ast.AttrGetExpr); {
 		case !ok || isSmallKey(field.Key):
 		case len(s.Lhs) == 1 && len(s.Rhs) == 1:
-			return hookStatement(hookSet, s, field.Object, field.Key, s.Rhs[0])
+			return r.setField(s)
 		default:
 			return spellOut(s)
 		}
@@ -201,14 +206,8 @@ func spellOut(s *ast.AssignStmt) ast.Stmt {
 
 // isSmallKey reports whether a key can make a table only a little larger, once.
 func isSmallKey(key ast.Expr) bool {
-	switch key := key.(type) {
-	case nil, *ast.StringExpr:
-		return true
-	case *ast.NumberExpr:
-		return len(key.Value) <= 2
-	default:
-		return false
-	}
+	_, isName := key.(*ast.StringExpr)
+	return key == nil || isName || isSmallNumber(key)
 }
 
 func (r *rewriter) list(expressions []ast.Expr, name string) {
@@ -282,6 +281,7 @@ func (r *rewriter) concatenation(e *ast.StringConcatOpExpr) ast.Expr {
 func (r *rewriter) function(f *ast.FunctionExpr, name string) {
 	where := site{f.Line(), r.functions}
 	r.names[where] = append(r.names[where], strings.NewReplacer("/", "_", "#", "_").Replace(name))
+	r.rebind(f.ParList.Names...)
 	r.functions++
 	f.Stmts = r.block(f.Stmts)
 	r.functions--

@@ -27,6 +27,9 @@ func (lib *Library) openStandard() {
 			v := opened.RawGetString(name)
 			if f, ok := v.(*lua.LFunction); ok {
 				v = Func(f.GFunction)
+				if name == "unpack" || name == "byte" {
+					v = spreading(f.GFunction)
+				}
 			}
 			lib.Set(from.table, name, v)
 		}
@@ -43,6 +46,15 @@ func (lib *Library) openStandard() {
 	lib.openTables()
 	lib.openStrings()
 	lib.openCoroutines()
+}
+
+// spreading charges for each result of a function that can have thousands.
+func spreading(f lua.LGFunction) lua.LValue {
+	return Func(func(l *lua.LState) int {
+		results := f(l)
+		Of(l).Spend(results)
+		return results
+	})
 }
 
 // Text is Lua's tostring.

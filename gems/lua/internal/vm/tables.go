@@ -15,6 +15,7 @@ var cursor = &Class{Name: "(cursor)", Numbers: 1, Refs: 1}
 func (lib *Library) openTables() {
 	lib.Class(cursor, nil)
 	nextPair, nextItem := lib.name("(pairs)", Func(nextPair)), lib.name("(ipairs)", Func(nextItem))
+	nextIndex := lib.name("(indexes)", Func(nextIndex))
 	lib.SetFuncs("_G", Funcs{
 		"next": next,
 		"pairs": func(l *lua.LState) int {
@@ -26,7 +27,13 @@ func (lib *Library) openTables() {
 			if o := ObjectOf(l.Get(1)); o != nil && o.Class.Get != nil {
 				return Return(l, nextItem, l.Get(1), lua.LNumber(0))
 			}
-			return Return(l, nextPair, Of(l).newCursor(l.CheckTable(1)), lua.LNil)
+			t := l.CheckTable(1)
+			if last := t.Len(); last > 0 {
+				if other, _ := t.Next(lua.LNumber(last)); IsNil(other) { // a list is in order already
+					return Return(l, nextIndex, t, lua.LNumber(0))
+				}
+			}
+			return Return(l, nextPair, Of(l).newCursor(t), lua.LNil)
 		},
 		"ipairs": func(l *lua.LState) int {
 			l.CheckTypes(1, lua.LTTable, lua.LTUserData)
@@ -62,6 +69,22 @@ func nextPair(l *lua.LState) int {
 		if v := t.RawGet(key); !IsNil(v) {
 			return Return(l, key, v)
 		}
+	}
+	return Return(l, lua.LNil)
+}
+
+// nextIndex is nextItem, but passes over holes.
+func nextIndex(l *lua.LState) int {
+	t, i := l.CheckTable(1), max(0, l.CheckInt(2))+1
+	if IsNil(t.RawGetInt(i)) {
+		for last := t.Len(); i <= last && IsNil(t.RawGetInt(i)); i++ {
+			if i%16 == 0 {
+				Of(l).Spend(1)
+			}
+		}
+	}
+	if v := t.RawGetInt(i); !IsNil(v) {
+		return Return(l, lua.LNumber(i), v)
 	}
 	return Return(l, lua.LNil)
 }

@@ -1,0 +1,3 @@
+local Broken = {}
+
+function Broken:OnActivate( end
