@@ -41,7 +41,20 @@ func steer(w *entity.World, way geom.Vec3) {
 	hero.Move.Steer(w, math.Round(way.X), math.Round(way.Y))
 }
 
-// nextStep returns the next place on the way to the nearest goal. The stairs come last.
+// places are points of the world, by their cells of the map.
+type places map[image.Point]geom.Vec3
+
+func isNearest(player entity.Entity, to geom.Vec3) bool {
+	for other := range tag.Find(player.World(), hero.Tag) {
+		if transform.Position(other).Distance(to) < transform.Position(player).Distance(to) {
+			return false
+		}
+	}
+	return true
+}
+
+// nextStep returns the next place on the way to the nearest goal. Those that are nearer to
+// another hero come later, so that bots spread out, and the stairs come last.
 func nextStep(player entity.Entity) geom.Vec3 {
 	w := player.World()
 	ground, ok := tag.First(w, "Map")
@@ -49,7 +62,7 @@ func nextStep(player entity.Entity) geom.Vec3 {
 		return transform.Position(player)
 	}
 	tiles := window.TilesType.Get(ground)
-	goals, stairs, shut := map[image.Point]geom.Vec3{}, map[image.Point]geom.Vec3{}, map[image.Point]bool{}
+	own, others, stairs, shut := places{}, places{}, places{}, map[image.Point]bool{}
 	for e := range w.Entities() {
 		at := transform.Position(e)
 		switch pickup := loot.PickupType.Get(e); {
@@ -58,11 +71,15 @@ func nextStep(player entity.Entity) geom.Vec3 {
 		case e.Has(dungeon.DoorType) && hero.PartyOf(w).Keys == 0:
 			shut[tiles.Cell(at)] = true
 		case e.Has(dungeon.DoorType), e.Has(monsters.HunterType), pickup != nil && pickup.Suits(player):
-			goals[tiles.Cell(at)] = at
+			if isNearest(player, at) {
+				own[tiles.Cell(at)] = at
+			} else {
+				others[tiles.Cell(at)] = at
+			}
 		}
 	}
 	start := tiles.Cell(transform.Position(player))
-	for _, targets := range []map[image.Point]geom.Vec3{goals, stairs} {
+	for _, targets := range []places{own, others, stairs} {
 		if at, ok := targets[start]; ok {
 			return at
 		}
