@@ -45,7 +45,8 @@ import (
 // Options set up a [World]. The zero value is a client with no assets or settings.
 type Options struct {
 	Kind gem.Kind
-	// Assets holds prefabs and other files, such as os.DirFS of the project.
+	// Assets holds prefabs and other files, such as os.DirFS of the project. As in a
+	// run, the Assets folder of each Gem under its Gems is searched too.
 	Assets fs.FS
 	// Settings holds values by JSON pointer, such as "/Arena/ScoreLimit".
 	Settings map[string]any
@@ -89,7 +90,8 @@ func (o Options) New(t testing.TB, modules ...gem.Declaration) *World {
 	}
 	var err error
 	if o.Assets != nil {
-		config.Host.Assets, err = assets.Sub(o.Assets, ".")
+		ofGems, _ := fs.Glob(o.Assets, "Gems/*/Assets") // the pattern is good
+		config.Host.Assets, err = assets.Sub(o.Assets, append([]string{"."}, ofGems...)...)
 		w.must(err)
 	}
 	if o.Level != "" {
