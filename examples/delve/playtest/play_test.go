@@ -24,6 +24,7 @@ import (
 	"github.com/facet-engine/facet/gems/collision"
 	"github.com/facet-engine/facet/gems/input"
 	"github.com/facet-engine/facet/gems/level"
+	"github.com/facet-engine/facet/gems/lua"
 	"github.com/facet-engine/facet/gems/multiplayer"
 	"github.com/facet-engine/facet/gems/window"
 	"github.com/facet-engine/facet/gemtest"
@@ -42,7 +43,7 @@ const (
 )
 
 var modules = []gem.Declaration{
-	input.Gem, level.Gem, collision.Gem, window.Gem, multiplayer.Gem,
+	input.Gem, level.Gem, collision.Gem, window.Gem, multiplayer.Gem, lua.Gem,
 	combat.Gem, hero.Gem, monsters.Gem, loot.Gem, dungeon.Gem, screens.Gem, bots.Gem,
 }
 
@@ -142,6 +143,27 @@ func TestDoorTakesAKey(t *testing.T) {
 	hero.PartyOf(w.World()).Keys = 1
 	if play(t, w, "10 Move=-1,0\n20 Move=1,0"); door.Alive() || hero.PartyOf(w.World()).Keys != 0 {
 		t.Error("the door did not take the key and open")
+	}
+}
+
+func TestSpikesHurtOnlyWhileTheyAreUp(t *testing.T) {
+	w := start(t, gemtest.Options{Level: "Cellar"})
+	player := play(t, w, "1")
+	spikes := w.SpawnPrefab("Prefabs/Dungeon/Spikes.prefab", prefab.At(geom.V3(-100, 0, 0)))
+	health, sprite := combat.HealthType.Get(player), window.SpriteType.Get(spikes)
+	var shown []string
+	for range 150 {
+		w.Step(1)
+		if shown = append(shown, sprite.Animation); (combat.HazardType.Get(spikes).Damage > 0) != (sprite.Animation == "Up") {
+			t.Fatalf("they are %s, with the damage %d", sprite.Animation, combat.HazardType.Get(spikes).Damage)
+		}
+	}
+	if want := []string{"Down", "Warn", "Up", "Down"}; !slices.Equal(slices.Compact(shown), want) {
+		t.Errorf("they were %v, want %v", slices.Compact(shown), want)
+	}
+	transform.Type.Get(spikes).PlaceAt(transform.Position(player))
+	if w.Step(150); health.Current == health.Max {
+		t.Error("the hero stands on them unhurt")
 	}
 }
 

@@ -1,5 +1,5 @@
-// Package dungeon has the fittings of a level: doors, stairs and traps. The walls
-// need no code, since a level's Tiles spawn a collider for each.
+// Package dungeon has the fittings of a level: doors, stairs and traps. The traps are
+// scripts, in Assets. The walls need no code, since a level's Tiles spawn a collider for each.
 package dungeon
 
 import (
@@ -9,5 +9,5 @@ import (
 
 // Gem declares the module.
 var Gem = gem.Declare("Dungeon", func() *gem.Module {
-	return &gem.Module{Components: []entity.Type{DoorType, StairsType, SpikesType}}
+	return &gem.Module{Components: []entity.Type{DoorType, StairsType}}
 })
