@@ -45,6 +45,20 @@ type Module struct {
 	Destroy func()
 	// Check, if set, is called once by facet check, for the Gem's own files.
 	Check func(Host) problem.List
+	// Definitions, if set, is called by facet definitions, with a world that has the
+	// types and buses of all modules. It describes those to another language's tools.
+	Definitions func(*entity.World) []DefinitionFile
+}
+
+// A DefinitionFile is one that facet definitions writes.
+type DefinitionFile struct {
+	// Name is a slash-separated path inside the project's folder.
+	Name string
+	Text string
+	// Keep leaves a file that exists as it is, since its user may have edited it.
+	Keep bool
+	// Advice is printed if it is kept, and differs.
+	Advice string
 }
 
 // ErrSingleton reports a second instance of a [Module] that allows only one.

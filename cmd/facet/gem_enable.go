@@ -50,7 +50,7 @@ clause, and a Gem that O3DE cannot use goes in facet.gem_names, which O3DE ignor
 				}
 				return fmt.Errorf("%s was not enabled: %w", args[0], err)
 			}
-			if err := flags.saveGems(p); err != nil {
+			if err := flags.saveGems(p, before); err != nil {
 				return err
 			}
 			for _, each := range problems {
@@ -94,7 +94,7 @@ func newGemDisableCommand() *cobra.Command {
 			case err != nil:
 				return err
 			}
-			if err := flags.saveGems(p); err != nil {
+			if err := flags.saveGems(p, before); err != nil {
 				return err
 			}
 			fmt.Fprintf(cmd.OutOrStdout(), "Disabled %s.\n", name)

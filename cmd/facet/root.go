@@ -31,6 +31,7 @@ func commands() []*cobra.Command {
 		newNewCommand(),
 		newComponentCommand(),
 		newSyncCommand(),
+		newDefinitionsCommand(),
 		newVersionCommand(),
 		newCheckCommand(),
 		newPrefabCommand(),
@@ -63,8 +64,8 @@ func (f *projectFlags) findToEdit(cmd *cobra.Command, dir string) (*project.Proj
 	return f.find(cmd, dir)
 }
 
-func (f *projectFlags) saveGems(p *project.Project) error {
-	return scaffold.Scaffolder{Project: p, Engine: f.options.Engine}.SaveGems()
+func (f *projectFlags) saveGems(p *project.Project, before []*project.Gem) error {
+	return scaffold.Scaffolder{Project: p, Engine: f.options.Engine}.SaveGems(before)
 }
 
 // lockProject keeps other commands from changing the project until this one ends.

@@ -95,9 +95,10 @@ func newGemNewCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "new NAME [DIR]",
 		Short: "Make a Gem in a project, and enable it",
-		Long:  "New makes a Gem in Gems/NAME. One in C comes with a component of the same name.",
+		Long:  "New makes a Gem in Gems/NAME. One in C or Lua comes with a component of the same name.",
 		Example: `  facet gem new Weather
-  facet gem new Wind --lang c`,
+  facet gem new Wind --lang c
+  facet gem new Traps --lang lua`,
 		Args: cobra.RangeArgs(1, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			s, err := flags.scaffolder(cmd, args[1:])
@@ -105,15 +106,15 @@ func newGemNewCommand() *cobra.Command {
 				return err
 			}
 			result, err := s.NewGem(cmd.Context(), args[0], scaffold.Language(language))
-			if scaffold.Language(language) == scaffold.C {
+			if scaffold.Language(language) != scaffold.Go {
 				return printTouched(cmd, result, err, nextRun)
 			}
 			return printTouched(cmd, result, err, "Next: facet component new "+args[0]+" NAME")
 		},
 	}
 	flags.define(cmd)
-	cmd.Flags().StringVar(&language, "lang", string(scaffold.Go), "the `language` of its code: go or c")
-	_ = cmd.RegisterFlagCompletionFunc("lang", cobra.FixedCompletions([]string{"go", "c"}, cobra.ShellCompDirectiveNoFileComp)) // the flag is defined
+	cmd.Flags().StringVar(&language, "lang", string(scaffold.Go), "the `language` of its code: go, c or lua")
+	_ = cmd.RegisterFlagCompletionFunc("lang", cobra.FixedCompletions([]string{"go", "c", "lua"}, cobra.ShellCompDirectiveNoFileComp)) // the flag is defined
 	return cmd
 }
 
@@ -159,24 +160,45 @@ func newComponentNewCommand() *cobra.Command {
 	var (
 		flags          scaffoldFlags
 		editor, system bool
+		language       string
 	)
 	cmd := &cobra.Command{
 		Use:   "new GEM NAME [DIR]",
-		Short: "Add a component and its test to a Go Gem",
+		Short: "Add a component to a Gem, in Go or Lua",
 		Long: `New writes a component and its test, and lists it in the Gem's module. Unless it is
 a system component, an entity with it is added to the project's level.
 
 With --editor it writes EditorNAME in the Gem's editor module. That exports NAME,
-which is written too if the Gem lacks it.`,
+which is written too if the Gem lacks it.
+
+With --lang lua it writes a script in the Gem's Assets/Scripts, and has the Gem
+depend on the Lua Gem.`,
 		Example: `  facet component new Weather Rain
   facet component new Weather Forecast --system
-  facet component new Weather Cloud --editor`,
-		Args:              cobra.RangeArgs(2, 3),
+  facet component new Weather Cloud --editor
+  facet component new Weather Vane --lang lua`,
+		Args: cobra.MatchAll(cobra.RangeArgs(2, 3), func(*cobra.Command, []string) error {
+			switch scaffold.Language(language) {
+			case scaffold.Go:
+				return nil
+			case scaffold.Lua:
+				if editor || system {
+					return errors.New("a script is a standard component; leave out --editor and --system, or write it in Go")
+				}
+				return nil
+			default:
+				return fmt.Errorf("there is no template for a component in %q; give --lang go or --lang lua", language)
+			}
+		}),
 		ValidArgsFunction: flags.completeGem,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			s, err := flags.scaffolder(cmd, args[2:])
 			if err != nil {
 				return err
+			}
+			if scaffold.Language(language) == scaffold.Lua {
+				result, err := s.NewScript(cmd.Context(), args[0], args[1])
+				return printTouched(cmd, result, err, "Next: facet run . --watch")
 			}
 			kind := entity.Standard
 			if editor {
@@ -191,18 +213,21 @@ which is written too if the Gem lacks it.`,
 	flags.define(cmd)
 	cmd.Flags().BoolVar(&editor, "editor", false, "an editor component, which exports a standard one")
 	cmd.Flags().BoolVar(&system, "system", false, "a system component, of which an application has one")
+	cmd.Flags().StringVar(&language, "lang", string(scaffold.Go), "the `language` of its code: go or lua")
+	_ = cmd.RegisterFlagCompletionFunc("lang", cobra.FixedCompletions([]string{"go", "lua"}, cobra.ShellCompDirectiveNoFileComp)) // the flag is defined
 	cmd.MarkFlagsMutuallyExclusive("editor", "system")
 	return cmd
 }
 
-// completeGem offers the project's Go Gems as the first argument.
+// completeGem offers the project's Gems that can take the component as the first argument.
 func (f *scaffoldFlags) completeGem(cmd *cobra.Command, args []string, _ string) (names []string, _ cobra.ShellCompDirective) {
 	if len(args) > 0 {
 		return nil, cobra.ShellCompDirectiveFilterDirs
 	}
+	script := cmd.Flag("lang").Value.String() == string(scaffold.Lua)
 	if p, err := f.find(cmd, "."); err == nil {
 		for _, g := range p.Known {
-			if !g.BuiltIn && g.Modules.Runtime != nil && g.Modules.Runtime.Go != "" {
+			if !g.BuiltIn && (script || g.Modules.Runtime != nil && g.Modules.Runtime.Go != "") {
 				names = append(names, g.Name)
 			}
 		}

@@ -34,6 +34,8 @@ type Global struct {
 	Name string
 	// Members are its functions and constants, or for a bus the requests of its Event or Broadcast.
 	Members []string
+	// Fields are the numbers that an object has, such as x and y.
+	Fields []string
 	// Class says that it can be called to make an object, which has the members as methods.
 	Class bool
 	Bus   bool
@@ -42,7 +44,7 @@ type Global struct {
 // Globals lists, by name, what the Gem adds to Lua's own library. It is for tools.
 func Globals() (all []Global) {
 	for name, members := range library().Members() {
-		all = append(all, Global{Name: name, Members: members, Class: library().IsClass(name)})
+		all = append(all, Global{Name: name, Members: members, Fields: library().Fields(name), Class: library().IsClass(name)})
 	}
 	for name, v := range views {
 		all = append(all, Global{Name: name, Members: slices.Sorted(maps.Keys(v.requests)), Bus: true})

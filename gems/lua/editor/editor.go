@@ -1,5 +1,6 @@
 // Package editor reads and edits the script component that O3DE's prefabs store, and
-// exports it as that of package lua. Only tools link it.
+// exports it as that of package lua. It also writes definitions for the Lua language
+// server. Only tools link it.
 package editor
 
 import (
@@ -14,7 +15,9 @@ import (
 )
 
 // Gem declares the module.
-var Gem = gem.Declare("Lua.Editor", func() *gem.Module { return &gem.Module{Components: []entity.Type{scriptType}} })
+var Gem = gem.Declare("Lua.Editor", func() *gem.Module {
+	return &gem.Module{Components: []entity.Type{scriptType}, Definitions: definitions}
+})
 
 var scriptType = entity.DefineData(script{}, entity.Descriptor{
 	Name: "ScriptEditorComponent", UUID: "{B5FC8679-FA2A-4C7C-AC42-DCC279EA613A}", Kind: entity.Editor,

@@ -54,11 +54,23 @@ func (s Scaffolder) NewComponent(ctx context.Context, gemName, name string, kind
 		if active, _ := s.Project.Resolve(); err != nil || !slices.ContainsFunc(active, func(a *project.Gem) bool { return a.Dir == g.Dir }) {
 			return err
 		}
-		return s.place(c, name)
+		return s.place(c, name, name)
 	})
 }
 
 func (s Scaffolder) findGoGem(name string) (*project.Gem, error) {
+	g, err := s.findOwnGem(name)
+	switch {
+	case err != nil || g.Modules.Runtime != nil && g.Modules.Runtime.Go != "":
+		return g, err
+	case g.Modules.Runtime == nil:
+		return nil, fmt.Errorf("%s has no runtime module in Go; for a script, add --lang lua", name)
+	default:
+		return nil, fmt.Errorf("%s has no runtime module in Go; in C, copy a FacetComponent and list it in the module class", name)
+	}
+}
+
+func (s Scaffolder) findOwnGem(name string) (*project.Gem, error) {
 	// Where there are several versions, the one in use is meant.
 	active, _ := s.Project.Resolve()
 	var known []string
@@ -68,8 +80,6 @@ func (s Scaffolder) findGoGem(name string) (*project.Gem, error) {
 		case g.Name != name:
 		case g.BuiltIn || strings.Contains(filepath.Base(g.Dir), "@v"):
 			return nil, fmt.Errorf("%s is not the project's own Gem, but from %s; add the component to a Gem made with facet gem new", name, s.whereIs(g))
-		case g.Modules.Runtime == nil || g.Modules.Runtime.Go == "":
-			return nil, fmt.Errorf("%s has no runtime module in Go; in C, copy a FacetComponent and list it in the module class", name)
 		default:
 			return g, nil
 		}

@@ -26,8 +26,9 @@ type Language string
 
 // The languages.
 const (
-	Go Language = "go"
-	C  Language = "c"
+	Go  Language = "go"
+	C   Language = "c"
+	Lua Language = "lua"
 )
 
 // names is the data of the templates of Gems and components.
@@ -39,11 +40,11 @@ type names struct {
 	ImportPath, ImportName string
 }
 
-// NewGem makes a Gem under the project's Gems folder, and enables it. One in C
+// NewGem makes a Gem under the project's Gems folder, and enables it. One in C or Lua
 // comes with a component of the same name.
 func (s Scaffolder) NewGem(ctx context.Context, name string, language Language) (Result, error) {
-	if language != Go && language != C {
-		return Result{}, fmt.Errorf("there is no template for a Gem in %q; give --lang go or --lang c", language)
+	if language != Go && language != C && language != Lua {
+		return Result{}, fmt.Errorf("there is no template for a Gem in %q; give --lang go, c or lua", language)
 	}
 	if err := checkGemName(name); err != nil {
 		return Result{}, err
@@ -58,9 +59,12 @@ func (s Scaffolder) NewGem(ctx context.Context, name string, language Language) 
 		return Result{}, err
 	}
 	n := names{Gem: name, Package: strings.ToLower(name), Name: capitalized(name), Language: language}
+	before, _ := s.Project.Resolve()
 	return apply(s.Project.Dir, func(c *change) (err error) {
 		if language == C {
 			err = s.newCGem(c, dir, n)
+		} else if language == Lua {
+			err = s.newLuaGem(c, dir, n)
 		} else if _, err = c.prepareForGo(ctx, s.Project.Manifest, s.Engine); err == nil {
 			err = c.render(dir, n, [2]string{"gem.json", "gem.json"}, [2]string{"gem.go", "gem.go"}, [2]string{"gem_test.go", "gem_test.go"})
 		}
@@ -82,7 +86,7 @@ func (s Scaffolder) NewGem(ctx context.Context, name string, language Language) 
 		if language == C {
 			return s.saveGems(c, build.CImports...)
 		}
-		return s.saveGems(c)
+		return s.changeGems(c, before)
 	})
 }
 
@@ -93,7 +97,23 @@ func (s Scaffolder) newCGem(c *change, dir string, n names) error {
 	if err := c.render(dir, n, [2]string{"gem.json", "gem.json"}, [2]string{n.Package + ".c", "gem.c"}); err != nil {
 		return err
 	}
-	return s.place(c, n.Name)
+	return s.place(c, n.Name, n.Name)
+}
+
+// newLuaGem makes a Gem that has only assets. The project enables the Lua Gem too,
+// as it cannot yet see the new one's dependency.
+func (s Scaffolder) newLuaGem(c *change, dir string, n names) error {
+	if err := c.render(dir, n, [2]string{"gem.json", "lua_gem.json"}); err != nil {
+		return err
+	}
+	g := &project.Gem{Name: n.Gem, Dir: dir}
+	if err := s.requireLua(c, g); err != nil {
+		return err
+	}
+	if err := s.addScript(c, dir, n.Name); err != nil {
+		return err
+	}
+	return s.Project.Enable(luaGem, false)
 }
 
 func (c *change) save(m *project.Manifest) error {

@@ -101,10 +101,18 @@ func (s Scaffolder) saveGems(c *change, more ...string) error {
 	return c.save(s.Project.Manifest)
 }
 
-// SaveGems saves a change to the project's list of Gems. Its Go module gains what
-// they need.
-func (s Scaffolder) SaveGems() error {
-	_, err := apply(s.Project.Dir, func(c *change) error { return s.saveGems(c) })
+// changeGems is saveGems, and has the level's test follow the change from the Gems that were active.
+func (s Scaffolder) changeGems(c *change, before []*project.Gem) error {
+	if err := s.updateLevelTest(c, before); err != nil {
+		return err
+	}
+	return s.saveGems(c)
+}
+
+// SaveGems saves a change to the project's list of Gems, given those that were active
+// before. Its Go module gains what they need, and the level's test loads them.
+func (s Scaffolder) SaveGems(before []*project.Gem) error {
+	_, err := apply(s.Project.Dir, func(c *change) error { return s.changeGems(c, before) })
 	return err
 }
 

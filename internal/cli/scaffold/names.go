@@ -54,7 +54,7 @@ func checkComponentName(name string) error {
 	if err := checkName("component", name); err != nil || token.IsExported(name) {
 		return err
 	}
-	return badName("%q cannot name a component, which is an exported Go type; write %s", name, capitalized(name))
+	return badName("%q cannot name a component, whose name begins with a capital; write %s", name, capitalized(name))
 }
 
 func capitalized(name string) string { return strings.ToUpper(name[:1]) + name[1:] }

@@ -10,7 +10,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/facet-engine/facet/internal/cli/build"
 	"github.com/facet-engine/facet/internal/testenv"
+	"github.com/facet-engine/facet/project"
 )
 
 // followPage makes the changes in a page's diff blocks. A line "--- FILE" names the file,
@@ -59,6 +61,12 @@ func TestTheManualTakesTheGameOnline(t *testing.T) {
 	page, err := os.ReadFile(filepath.Join(testenv.Root(t), "docs", "online.md"))
 	added, failure := os.ReadFile("testdata/online_test.go")
 	if err := cmp.Or(err, failure, os.CopyFS(dir, os.DirFS("game")), os.WriteFile(filepath.Join(dir, "Gems/Game/online_test.go"), added, 0o644)); err != nil {
+		t.Fatal(err)
+	}
+	s := Scaffolder{Project: &project.Project{Manifest: &project.Manifest{Dir: dir}}}
+	if _, err := apply(dir, func(c *change) error { // as facet gem enable does
+		return s.listInLevelTest(c, build.EngineModule+"/gems/multiplayer", "multiplayergem")
+	}); err != nil {
 		t.Fatal(err)
 	}
 	followPage(t, string(page), dir)

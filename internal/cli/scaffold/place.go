@@ -12,8 +12,8 @@ import (
 )
 
 // place puts a component on a new entity in the level that the project starts
-// with, if it has one in its own folder.
-func (s Scaffolder) place(c *change, component string) error {
+// with, if it has one in its own folder. It takes pairs of a property and its text.
+func (s Scaffolder) place(c *change, name, component string, properties ...[2]string) error {
 	if s.SkipLevel {
 		return nil
 	}
@@ -29,12 +29,14 @@ func (s Scaffolder) place(c *change, component string) error {
 		text, number := jsondoc.NewString, jsondoc.NewInt
 		transform := jsondoc.NewObject().Set("$type", text(prefabdoc.TransformTypeName)).Set("Id", number(1)).
 			Set(prefabdoc.ParentMember, text(prefabdoc.ContainerAlias(root)))
-		components := jsondoc.NewObject().
-			SetSorted(component, jsondoc.NewObject().Set("$type", text(component)).Set("Id", number(2))).
-			SetSorted("TransformComponent", transform)
+		stored := jsondoc.NewObject().Set("$type", text(component)).Set("Id", number(2))
+		for _, p := range properties {
+			stored.Set(p[0], text(p[1]))
+		}
+		components := jsondoc.NewObject().SetSorted(component, stored).SetSorted("TransformComponent", transform)
 		alias := freeAlias(root)
 		return root.Put(jsondoc.Pointer{prefabdoc.EntitiesMember, alias},
-			jsondoc.NewObject().Set("Id", text(alias)).Set("Name", text(component)).Set(prefabdoc.ComponentsMember, components))
+			jsondoc.NewObject().Set("Id", text(alias)).Set("Name", text(name)).Set(prefabdoc.ComponentsMember, components))
 	})
 }
 

@@ -3,9 +3,6 @@ package workspace
 import (
 	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -98,22 +95,8 @@ func (w *Workspace) checkContent() (c content, prefabs []string, problems proble
 }
 
 func (w *Workspace) checkInTools(ctx context.Context, c content, prefabs []string) (problems problem.List, err error) {
-	programs, err := w.programs(ctx, false, toolsRole)
-	if err != nil {
-		return nil, err
-	}
-	dir, err := os.MkdirTemp("", "facet-check-")
-	if err != nil {
-		return nil, err
-	}
-	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
-	task := &tools.Check{Prefabs: prefabs, Foreign: w.Project.Engine != nil, Result: filepath.Join(dir, "problems.json")}
-	if _, err := w.runTools(ctx, programs[0], c, tools.Request{Check: task}); err != nil {
-		return nil, err
-	}
-	data, err := os.ReadFile(task.Result)
-	if err == nil {
-		err = json.Unmarshal(data, &problems)
-	}
+	err = w.askTools(ctx, c, &problems, func(result string) tools.Request {
+		return tools.Request{Check: &tools.Check{Prefabs: prefabs, Foreign: w.Project.Engine != nil, Result: result}}
+	})
 	return problems, err
 }

@@ -151,3 +151,25 @@ func (w *Workspace) runTools(ctx context.Context, p program, c content, request 
 	err = Wait(ctx, cmd)
 	return output.Bytes(), cmp.Or(ctx.Err(), err)
 }
+
+// askTools builds the tools, and decodes the JSON that a request has them write to a file.
+func (w *Workspace) askTools(ctx context.Context, c content, answer any, request func(file string) tools.Request) (err error) {
+	programs, err := w.programs(ctx, false, toolsRole)
+	if err != nil {
+		return err
+	}
+	dir, err := os.MkdirTemp("", "facet-tools-")
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+	file := filepath.Join(dir, "result.json")
+	if _, err := w.runTools(ctx, programs[0], c, request(file)); err != nil {
+		return err
+	}
+	data, err := os.ReadFile(file)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(data, answer)
+}

@@ -1,11 +1,9 @@
 package tools
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"slices"
 
 	"github.com/facet-engine/facet/app"
@@ -45,11 +43,7 @@ func (c *Check) run(a *app.App) error {
 	for _, p := range problems {
 		p.Err = nil // its text is in the message
 	}
-	data, err := json.Marshal(problems)
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(c.Result, data, 0o600)
+	return writeResult(c.Result, problems)
 }
 
 // checkListings finds types that their module lists where they will not run.

@@ -16,9 +16,10 @@ import (
 
 // A Request is what the facet command asks of the tools process. One task is set.
 type Request struct {
-	Verbose bool
-	Export  *Export
-	Check   *Check
+	Verbose     bool
+	Export      *Export
+	Check       *Check
+	Definitions *Definitions
 }
 
 // Main carries out the request on standard input and returns the exit code.
@@ -60,6 +61,9 @@ func (r *Request) run(p launcher.Program) (err error) {
 	}
 	if r.Check != nil {
 		return r.Check.run(a)
+	}
+	if r.Definitions != nil {
+		return r.Definitions.run(a)
 	}
 	if r.Export != nil {
 		return r.Export.run(a)

@@ -126,12 +126,13 @@ func (lib *Library) membersOf(name string, funcs Funcs) *lua.LTable {
 	return members
 }
 
-// Members returns the sorted names in each namespace and class that is a global.
+// Members returns the sorted names in each namespace and class that is a global. Any
+// other global that Lua itself lacks, such as a constant, has none.
 func (lib *Library) Members() map[string][]string {
 	all := map[string][]string{}
-	for name, members := range lib.members {
-		if lib.tables["_G"][name] != nil {
-			all[name] = slices.Sorted(slices.Values(members))
+	for name, v := range lib.tables["_G"] {
+		if v.Type() == lua.LTUserData || v.Type() == lua.LTNumber {
+			all[name] = slices.Sorted(slices.Values(lib.members[name]))
 		}
 	}
 	return all
@@ -156,4 +157,12 @@ func isReference(v lua.LValue) bool {
 	default:
 		return false
 	}
+}
+
+// Fields returns those of a class, or nil for any other name.
+func (lib *Library) Fields(name string) []string {
+	if class := lib.classes[name]; class != nil {
+		return slices.Clone(class.Fields)
+	}
+	return nil
 }
