@@ -4,6 +4,8 @@ import (
 	"github.com/facet-engine/facet/gem"
 	"github.com/facet-engine/facet/gems/builtin"
 	"github.com/facet-engine/facet/gems/builtin/editor"
+	"github.com/facet-engine/facet/gems/lua"
+	luaeditor "github.com/facet-engine/facet/gems/lua/editor"
 	"github.com/facet-engine/facet/gems/webeditor"
 	"github.com/facet-engine/facet/gems/webview"
 	"github.com/facet-engine/facet/internal/cli/workspace"
@@ -17,6 +19,7 @@ func standIn(args []string) (code int, ok bool) {
 		Modules: map[string]gem.Declaration{
 			builtin.Gem.Name: builtin.Gem, editor.Gem.Name: editor.Gem,
 			webeditor.Gem.Name: webeditor.Gem, webview.Gem.Name: webview.Gem,
+			lua.Gem.Name: lua.Gem, luaeditor.Gem.Name: luaeditor.Gem,
 		},
 	}
 	switch {

@@ -42,7 +42,7 @@ func (j Job) Run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	if w.debug = j.Debugger != nil; w.debug && !w.hasCode() {
+	if w.debug = j.Debugger != nil; w.debug && !w.needsGo() {
 		return errors.New("this project has no code to debug; leave out --debug, or make a Gem with facet gem new")
 	}
 	run, err := j.Prepare(ctx, w)

@@ -42,14 +42,22 @@ func gameRole(kind gem.Kind) role {
 	return role{name: kind.String(), kind: kind, entry: "launch", command: LauncherCommand}
 }
 
-// hasCode reports whether the project has code beyond what is in the facet executable.
+// hasCode reports whether the project has modules besides the engine's own.
 func (w *Workspace) hasCode() bool {
-	return w.Project.Main != "" || w.Project.ServerMain != "" || slices.ContainsFunc(w.Gems, func(g *project.Gem) bool { return g.Modules != project.Modules{} })
+	return w.needsGo() || slices.ContainsFunc(w.Gems, func(g *project.Gem) bool { return g.Modules != project.Modules{} })
+}
+
+// needsGo reports whether the project has code beyond what is in the facet executable,
+// which has the Lua Gem.
+func (w *Workspace) needsGo() bool {
+	return w.Project.Main != "" || w.Project.ServerMain != "" || slices.ContainsFunc(w.Gems, func(g *project.Gem) bool {
+		return g.Modules != project.Modules{} && (!g.BuiltIn || g.Name != "Lua")
+	})
 }
 
 // programs builds a launcher for each role.
 func (w *Workspace) programs(ctx context.Context, monolithic bool, roles ...role) ([]program, error) {
-	if !w.hasCode() {
+	if !w.needsGo() {
 		return w.standIns(roles)
 	}
 	targets := make([]build.Target, len(roles))
@@ -113,8 +121,12 @@ func (w *Workspace) standIns(roles []role) ([]program, error) {
 	}
 	programs := make([]program, len(roles))
 	for i, r := range roles {
-		programs[i] = program{command: []string{self, r.command}, modules: []plan.Module{build.BuiltIn.Module, build.BuiltInEditor.Module}}
-		for _, m := range r.extra {
+		t, err := w.target(r)
+		if err != nil {
+			return nil, err
+		}
+		programs[i] = program{command: []string{self, r.command}}
+		for _, m := range t.Modules {
 			programs[i].modules = append(programs[i].modules, m.Module)
 		}
 	}
