@@ -31,7 +31,7 @@ func (d *Document) Menu(providing ...entity.Service) (menu []MenuEntry) {
 		}
 		label := t.Name()
 		if t.Descriptor().Kind == entity.Editor {
-			label = strings.TrimPrefix(label, "Editor")
+			label = strings.TrimSuffix(strings.TrimPrefix(label, "Editor"), "EditorComponent")
 		}
 		if len(providing) == 0 || slices.ContainsFunc(providing, func(s entity.Service) bool { return s.ProvidedBy(t) }) {
 			label = cmp.Or(strings.TrimSuffix(label, "Component"), t.Name())

@@ -141,7 +141,7 @@ func (p *project) useCrates(n int) {
 	p.write(p.Level, `{"ContainerEntity": {"Id": "ContainerEntity", "Name": "Yard", "Components": {`+transform+`""}}}, "Entities": {`+strings.Join(crates, ",\n")+`}}`)
 }
 
-func (p *project) serve() *webtest.Server {
+func (p *project) serve(more ...gem.Declaration) *webtest.Server {
 	p.t.Helper()
 	registry := new(settings.Registry)
 	for pointer, value := range map[string]any{websettings.EditorPointer: p.Editor, websettings.AddressPointer: p.address} {
@@ -151,7 +151,7 @@ func (p *project) serve() *webtest.Server {
 	}
 	testGem := gem.Declare("Test", func() *gem.Module { return &gem.Module{Components: p.types} })
 	config := app.Config{Host: gem.Host{Project: "Arena", Kind: gem.Editor, Settings: registry, Assets: assets.New(p.Folder)}}
-	for _, d := range []gem.Declaration{builtin.Gem, builtineditor.Gem, combat.Gem, steering.Gem, match.Gem, matcheditor.Gem, testGem, webeditor.Gem} {
+	for _, d := range append([]gem.Declaration{builtin.Gem, builtineditor.Gem, combat.Gem, steering.Gem, match.Gem, matcheditor.Gem, testGem, webeditor.Gem}, more...) {
 		source := d.Source()
 		source.Editor = strings.HasSuffix(d.Name, "Editor")
 		config.Modules = append(config.Modules, source)

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 
 	"github.com/facet-engine/facet/editor"
@@ -62,7 +63,9 @@ func addPeers(d *editor.Document, details *web.Details, others []editor.Key) {
 		theirs := d.Components(key)
 		shared := details.Components[:0]
 		for _, ours := range details.Components {
-			i := slices.IndexFunc(theirs, func(c editor.Component) bool { return c.Type != nil && c.Type.Descriptor().UUID == ours.Type })
+			i := slices.IndexFunc(theirs, func(c editor.Component) bool {
+				return c.Type != nil && c.Type.Descriptor().UUID == ours.Type && (c.Form == nil || reflect.DeepEqual(web.Fields(c.Form), ours.Fields))
+			})
 			if i < 0 {
 				details.Unshared = true
 				continue

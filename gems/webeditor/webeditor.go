@@ -81,10 +81,17 @@ func (s *server) Activate(ctx entity.Context) error {
 	s.problems.level.invalidate()
 	s.problems.project.invalidate()
 	tick.Every(ctx, "look for problems", problemsInterval, func() { s.checkProblems(ctx) })
-	if err := errors.Join(tick.Bus.Connect(ctx, s), app.RestartBus.Connect(ctx, s.beforeRestart)); err != nil {
+	if err := errors.Join(tick.Bus.Connect(ctx, s), app.RestartBus.Connect(ctx, s.beforeRestart), gem.AssetBus.Connect(ctx, s.assetChanged)); err != nil {
 		return err
 	}
 	return web.Serve(ctx, "Editor", s.join)
+}
+
+// assetChanged shows what follows from a file, such as the properties that a script declares.
+func (s *server) assetChanged(string) {
+	s.problems.level.invalidate()
+	s.problems.project.invalidate()
+	s.publish(editor.Change{})
 }
 
 // OnTick runs a frame of play.

@@ -35,7 +35,7 @@ func Types(registry *entity.Registry) (types []ComponentType) {
 func Label(t entity.Type) string {
 	name := t.Name()
 	if t.Descriptor().Kind == entity.Editor {
-		name = strings.TrimPrefix(name, "Editor")
+		name = strings.TrimSuffix(strings.TrimPrefix(name, "Editor"), "EditorComponent")
 	}
 	return cmp.Or(strings.TrimSuffix(name, "Component"), t.Name())
 }
