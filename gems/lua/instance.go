@@ -43,7 +43,7 @@ const (
 
 func (r *runtime) newInstance(ctx entity.Context, c *Component) *instance {
 	in := &instance{Scope: behavior.Scope{Context: ctx}, runtime: r, component: c}
-	in.Owner.Host = in
+	in.Host = in
 	in.key, in.saved = ctx.Owner()
 	return in
 }

@@ -116,6 +116,16 @@ func TestManyScriptsThatEachGrowALittleAreStopped(t *testing.T) {
 	}
 }
 
+func TestAllThatFillASharedTableAreStopped(t *testing.T) {
+	g := newGameWith(t, tight, files{"a.lua": ticking(`T[#T + 1] = ("x"):rep(50000)`)})
+	for range 3 {
+		g.run("a.lua")
+	}
+	if g.Step(30); len(lua.Faults(g.w)) != 3 {
+		t.Errorf("faults: %v", lua.Faults(g.w))
+	}
+}
+
 func TestWhatAScriptLetsGoOfIsFreed(t *testing.T) {
 	g := newGameWith(t, tight, files{"a.lua": ticking(`
 		self.n, self.recent, self.big = self.n or 0, self.recent or {}, self.big or ("x"):rep(500000)

@@ -207,6 +207,7 @@ func TestMistakesSayWhere(t *testing.T) {
 		script("\nHelthBus.Event.Hit()"):                           "no global or bus is named HelthBus",
 		script("\nGaugeBus.Broadcast.Rase()"):                      `a.lua:2: entity "a": `,
 		script("\nVector3(1, 2)"):                                  `a.lua:2: entity "a": bad argument`,
+		script("\nself:Opne(1, {})"):                               `a.lua:2: entity "a": attempt to call Opne, which is not a function`,
 		script("require('bad')"):                                   `bad.lua:2: entity "a": deep`,
 		script("require('none')"):                                  `a.lua:1: entity "a": none.lua: it is not found`,
 		script("local t = {} t.t = t NoteBus.Broadcast.OnNote(t)"): "holds itself",

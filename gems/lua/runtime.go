@@ -101,7 +101,7 @@ func (r *runtime) deactivate(ctx entity.Context) {
 	if in == nil {
 		return
 	}
-	if !ctx.Restoring() { // a rewind puts back the state, and all that the script has spawned
+	if !in.saved || !ctx.Restoring() { // a rewind puts back the state, and all that the script has spawned
 		in.stop()
 	}
 	delete(r.instances, ctx)

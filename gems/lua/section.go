@@ -11,6 +11,7 @@ import (
 	"github.com/facet-engine/facet/gem"
 	"github.com/facet-engine/facet/gems/lua/internal/vm"
 	"github.com/facet-engine/facet/problem"
+	"github.com/facet-engine/facet/tick"
 )
 
 // LostState is the problem of something that a script held and that cannot be brought back.
@@ -97,7 +98,7 @@ func (s *scripts) Save(into *savedScripts) {
 		script, properties := in.edited()
 		into.Owners = append(into.Owners, savedOwner{in.key, script || properties})
 	}
-	data, lost := r.Machine.Save(ownersOf(instances))
+	data, lost := r.Save(ownersOf(instances))
 	if into.meter = r.Meter; string(data) != into.Heap {
 		into.Heap = string(data)
 	}
@@ -112,7 +113,7 @@ func (s *scripts) Load(from *savedScripts) {
 		return
 	}
 	r := s.start(&s.kept, s.world.Rand())
-	states, err := r.Machine.Load(from.Heap, len(from.Owners))
+	states, err := r.Load(from.Heap, len(from.Owners))
 	r.Meter, r.waiting, r.frame, r.absent = from.meter, map[image.Owner]*vm.Object{}, frameArguments{}, nil
 	for i, state := range states {
 		if len(state.Refs) == stateRefs {
@@ -145,23 +146,8 @@ func (s *scripts) Restored(from *savedScripts) (problems problem.List) {
 	if s.loadErr != nil {
 		lose(s.loadErr.Error(), "use another copy, or an earlier snapshot")
 	}
-	swapped := false
-	for _, file := range r.Files() {
-		p, err := r.program(file)
-		if err == nil && !r.Outdated(p) {
-			continue
-		}
-		if swapped = true; err == nil {
-			err = r.swap(p)
-		}
-		if err != nil && r.Loaded(file) != nil {
-			lose(fmt.Sprint("a saved script cannot go on: ", err), "correct the file")
-		}
-	}
-	if swapped && len(problems) == 0 && len(from.Lost) == 0 {
-		for _, e := range r.Gone() {
-			lose(e.Error(), "put it back under that name")
-		}
+	for _, err := range r.followEdits(len(from.Lost) > 0) {
+		lose(fmt.Sprint("a saved script cannot go on: ", err), "correct the file, or put back what it lacks")
 	}
 	for _, text := range from.Lost {
 		lose(text+", which could not be saved", lostCure)
@@ -173,4 +159,40 @@ func (s *scripts) Restored(from *savedScripts) (problems problem.List) {
 		}
 	}
 	return problems
+}
+
+// followEdits swaps in the files that have been edited since the heap was saved.
+func (r *runtime) followEdits(lacking bool) (lost []*vm.Error) {
+	edited := slices.DeleteFunc(r.Files(), func(file string) bool {
+		p, err := r.program(file)
+		return err == nil && !r.Outdated(p)
+	})
+	// A file's top level may call another's functions, which work only once that is swapped.
+	for left, before := slices.Clone(edited), 0; len(left) != before; {
+		before, lost = len(left), nil
+		left = slices.DeleteFunc(left, func(file string) bool {
+			p, err := r.program(file)
+			if err == nil {
+				err = r.swap(p)
+			}
+			if err != nil && r.Loaded(file) != nil {
+				lost = append(lost, err)
+			}
+			return err == nil
+		})
+	}
+	if len(edited) > 0 && len(lost) == 0 && !lacking {
+		lost = r.Gone()
+	}
+	for _, in := range r.sorted() { // one whose file was missing or broken
+		if in.Fault != nil && !in.started() && !slices.Contains(edited, in.Fault.File) && !slices.Contains(r.Files(), in.Fault.File) {
+			if _, err := r.program(in.Fault.File); err == nil {
+				edited = append(edited, in.Fault.File)
+			}
+		}
+	}
+	for _, file := range edited {
+		tick.AfterStep(r.world, func() { r.revive(file) }) // a script that starts may spawn
+	}
+	return lost
 }

@@ -282,3 +282,25 @@ func TestValuesThatTheGameSetsWaitForAnActivationAfterARewindToo(t *testing.T) {
 	g.Step(1)
 	g.expect("1", "2")
 }
+
+func TestASnapshotOfStoppedScriptsOpensWithTheirFilesMended(t *testing.T) {
+	g := newGame(t, files{"a.lua": ticking("self.n = 5 error('no')"), "b.lua": "("})
+	g.run("a.lua")
+	g.run("b.lua")
+	g.Step(1)
+	mended := newGame(t, files{"a.lua": ticking("note(self.n)"), "b.lua": script("note('b')")})
+	mended.restore(g.save())
+	mended.Step(2)
+	mended.expect("b", "5")
+}
+
+func TestASnapshotOpensWithAScriptAndItsModuleBothEdited(t *testing.T) {
+	version := func(n string) files {
+		return files{"a.lua": "local n = require('z').get() + " + n + " " + ticking("note(n)"), "z.lua": "return { get = function() return " + n + " end }"}
+	}
+	g, edited := newGame(t, version("1")), newGame(t, version("2"))
+	g.run("a.lua")
+	edited.restore(g.save())
+	edited.Step(1)
+	edited.expect("4")
+}

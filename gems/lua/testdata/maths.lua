@@ -41,6 +41,7 @@ end
 local tm = Transform.CreateFromQuaternionAndTranslation(turn, Z)
 tm:MultiplyByUniformScale(2)
 close(tm * X, Vector3(0, 2, 1))
+close(Y * tm, X * 2)
 close(tm:TransformVector(X), tm.basisX)
 close(tm * tm:GetInverse(), Transform.CreateIdentity())
 close(tm:ExtractUniformScale() + tm:GetUniformScale(), 3)

@@ -221,7 +221,7 @@ func openVectors(lib *vm.Library) {
 		"GetPerpendicular": v2.makes(func(l *lua.LState) tuple { a := v2.arg(l, 1); return tuple{-a[1], a[0]} }),
 		"CreateFromAngle":  v2.makes(func(l *lua.LState) tuple { sin, cos := math.Sincos(optional(l, 1, 0)); return tuple{sin, cos} }),
 	}))
-	lib.Class(Vector3, v3.vectorFuncs(crossProducts()))
+	lib.Class(Vector3, v3.vectorFuncs(spatialFuncs()))
 
 	dot3 := func(c family) lua.LGFunction {
 		return gives(func(l *lua.LState) float64 {
@@ -243,8 +243,15 @@ func openVectors(lib *vm.Library) {
 	lib.Class(Color, color.funcs(colorFuncs))
 }
 
-func crossProducts() vm.Funcs {
+func spatialFuncs() vm.Funcs {
+	multiply := family{Vector3}.zip(func(x, y float64) float64 { return x * y })
 	funcs := vm.Funcs{
+		"__mul": func(l *lua.LState) int {
+			if Transform.Of(l.Get(2)) != nil { // O3DE's older scripts turn a vector back so
+				return vm.Return(l, Value(Pose(l, 2).Rotation.Inverse().Rotate(Vec3(l, 1)).Scale(Pose(l, 2).Scale)))
+			}
+			return multiply(l)
+		},
 		"Cross": gives(func(l *lua.LState) geom.Vec3 { return Vec3(l, 1).Cross(Vec3(l, 2)) }),
 		"BuildTangentBasis": func(l *lua.LState) int {
 			normal := Vec3(l, 1)

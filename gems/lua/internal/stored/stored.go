@@ -40,7 +40,7 @@ func Read(v property.Verbatim[entity.ID]) (Object, error) {
 		return nil
 	}).(Object)
 	if !ok {
-		return Object{}, errors.New("Properties is not an object; write the value of each by its name, in { }")
+		return Object{}, errors.New("its Properties are not an object; write the value of each by its name, in { }")
 	}
 	return object, nil
 }

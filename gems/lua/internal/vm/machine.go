@@ -301,6 +301,9 @@ func (m *Machine) caught(thrown any) *failure {
 	}
 	e := m.errorHere(m.plainText(value))
 	e.Message = strings.TrimSpace(strings.TrimPrefix(e.Message, m.prefix(1)))
+	if e.Message == "attempt to call a non-function object" {
+		e.Message = m.notAFunction(e.Message)
+	}
 	if m.missing.name != "" && uint(m.missing.fuel-m.fuel) <= 1 {
 		e.Message += fmt.Sprintf("; no global or bus is named %s", m.missing.name)
 	}
@@ -358,15 +361,15 @@ func (m *Machine) errorHere(message string) *Error {
 }
 
 // halt makes every further instruction of the owner fail.
-func (m *Machine) halt(format string, args ...any) *Error {
+func (m *Machine) halt(format string, args ...any) {
 	if m.fuel = -1; m.owner.Fault == nil {
 		m.owner.Fault = m.errorHere(fmt.Sprintf(format, args...))
 	}
-	return m.owner.Fault
 }
 
 func (m *Machine) exhausted() *Error {
-	return m.halt("one call ran more than %d instructions; end the loop, or spread the work over several ticks", m.Limits.Instructions)
+	m.halt("one call ran more than %d instructions; end the loop, or spread the work over several ticks", m.Limits.Instructions)
+	return m.owner.Fault
 }
 
 // Spend charges the running call for work done in Go, as a number of instructions.

@@ -53,13 +53,14 @@ func (m *Machine) Allocate(bytes int) {
 		m.census()
 	}
 	if o.overgrown || bytes > m.Limits.Memory {
-		m.overgrown("it holds more than %d MiB; let go of what it no longer needs", m.Limits.Memory>>20)
+		m.overgrown("it uses too much memory, of which a script may hold %d MiB; let go of what it no longer needs", m.Limits.Memory>>20)
 	}
 	m.Spend(bytes / bytesPerInstruction)
 }
 
 func (m *Machine) overgrown(format string, args ...any) {
-	e := m.halt(format, args...)
+	m.halt(format, args...)
+	e := m.owner.Fault
 	e.Overgrown, m.owner.overgrown = true, false
 	panic(&failure{e, lua.LNil})
 }
@@ -132,20 +133,26 @@ func (t *tally) measure(table *lua.LTable) int {
 // can no longer be reached.
 func (m *Machine) census() {
 	owners, t := m.Host.Owners(), m.newTally()
-	for _, o := range owners { // theirs, even if a global refers to it
-		for _, ref := range o.State.Refs {
-			if isReference(ref) {
-				t.seen[ref] = true
-			}
+	// What an owner holds itself is its own even if a global refers to it. What several
+	// hold goes to one that still runs.
+	modules := m.foreign(nil)
+	own := func(o *Owner) []lua.LValue {
+		return slices.DeleteFunc(slices.Clone(o.State.Refs), func(v lua.LValue) bool { return !isReference(v) || modules[v] })
+	}
+	for _, o := range owners {
+		for _, v := range own(o) {
+			t.seen[v] = true
 		}
 	}
 	shared, holder := t.takeShared()
 	sizes := make(map[*Owner]int, len(owners))
-	for _, o := range owners {
-		for _, ref := range o.State.Refs {
-			t.queue = append(t.queue, ref) // though it is marked as seen
+	for _, stopped := range []bool{false, true} {
+		for _, o := range owners {
+			if (o.Fault != nil) == stopped {
+				t.queue = append(t.queue, own(o)...)
+				sizes[o] = t.take()
+			}
 		}
-		sizes[o] = t.take()
 	}
 	for running := range m.threads {
 		t.addParts(running.state)
@@ -156,20 +163,28 @@ func (m *Machine) census() {
 		m.forgiven = shared - m.Limits.Memory/2
 	}
 	m.allocated, m.size = 0, shared
+	m.blameLargest(owners, sizes)
+	m.forget(t.seen)
+}
+
+// blameLargest marks the owners that are over the limit, and more if the total is.
+func (m *Machine) blameLargest(owners []*Owner, sizes map[*Owner]int) {
 	excess := 0
 	for o, size := range sizes {
 		m.size += size
-		excess += max(0, size-ownerAllowance)
 		o.allocated, o.overgrown = 0, o.overgrown || size > m.Limits.Memory
-	}
-	if excess > totalLimits*m.Limits.Memory {
-		for _, o := range slices.SortedStableFunc(slices.Values(owners), func(a, b *Owner) int { return cmp.Compare(sizes[b], sizes[a]) }) {
-			if excess > totalLimits*m.Limits.Memory/2 {
-				o.overgrown, excess = true, excess-max(0, sizes[o]-ownerAllowance)
-			}
+		if o.Fault == nil {
+			excess += max(0, size-ownerAllowance)
 		}
 	}
-	m.forget(t.seen)
+	if excess <= totalLimits*m.Limits.Memory {
+		return
+	}
+	for _, o := range slices.SortedStableFunc(slices.Values(owners), func(a, b *Owner) int { return cmp.Compare(sizes[b], sizes[a]) }) {
+		if o.Fault == nil && excess > totalLimits*m.Limits.Memory/2 {
+			o.overgrown, excess = true, excess-max(0, sizes[o]-ownerAllowance)
+		}
+	}
 }
 
 func (m *Machine) forget(seen map[lua.LValue]bool) {

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"slices"
 	"sort"
+	"strings"
 
 	lua "github.com/yuin/gopher-lua"
 )
@@ -206,14 +207,14 @@ func (m *Machine) gist(v lua.LValue) string {
 		return f.Proto.SourceName + m.functions[f.Proto]
 	}
 	if o := ObjectOf(v); o != nil && (o.Class.Plain || o.Class == ID) {
-		gist := o.Class.Name
+		parts := []string{o.Class.Name}
 		for _, n := range o.N[:o.Class.Numbers] {
-			gist += "," + lua.LNumber(n).String()
+			parts = append(parts, lua.LNumber(n).String())
 		}
 		for _, ref := range o.Refs {
-			gist += "," + m.gist(ref)
+			parts = append(parts, m.gist(ref))
 		}
-		return gist
+		return strings.Join(parts, ",")
 	}
 	if isReference(v) {
 		return TypeName(v)

@@ -125,7 +125,7 @@ func (x *matcher) repetition(at int, p string) (next int, rest string) {
 		x.m.Spend(1 + len(class)/16)
 		return i < len(x.subject) && inClass(x.subject[i], class)
 	}
-	if rest = p[len(class):]; rest == "" || !strings.Contains("*+-?", rest[:1]) {
+	if rest = p[len(class):]; rest == "" || !strings.ContainsAny(rest[:1], "*+-?") {
 		return only(fits(at), at+1), rest
 	}
 	kind, rest := rest[0], rest[1:]
@@ -258,14 +258,14 @@ func inSet(c byte, set string) (found bool) {
 }
 
 // namedClasses gives the set for each letter that may follow %.
-var namedClasses = [26]string{
-	'a' - 'a': "a-zA-Z", 'c' - 'a': "\x00-\x1f\x7f", 'd' - 'a': "0-9", 'g' - 'a': "!-~", 'l' - 'a': "a-z", 'p' - 'a': "!-/:-@[-`{-~",
-	's' - 'a': "\t-\r ", 'u' - 'a': "A-Z", 'w' - 'a': "a-zA-Z0-9", 'x' - 'a': "0-9a-fA-F", 'z' - 'a': "\x00",
+var namedClasses = [256]string{
+	'a': "a-zA-Z", 'c': "\x00-\x1f\x7f", 'd': "0-9", 'g': "!-~", 'l': "a-z", 'p': "!-/:-@[-`{-~",
+	's': "\t-\r ", 'u': "A-Z", 'w': "a-zA-Z0-9", 'x': "0-9a-fA-F", 'z': "\x00",
 }
 
 func inNamedClass(c, name byte) bool {
-	if letter := name | 0x20 - 'a'; letter < 26 && namedClasses[letter] != "" {
-		return inSet(c, namedClasses[letter]) == (name >= 'a') // a capital is the opposite
+	if set := namedClasses[name|0x20]; set != "" {
+		return inSet(c, set) == (name >= 'a') // a capital is the opposite
 	}
 	return c == name
 }

@@ -113,3 +113,17 @@ func jump(from, to int) uint32 {
 	const bias = 1<<17 - 1
 	return uint32(lua.OP_JMP<<26 | (to - from - 1 + bias))
 }
+
+// notAFunction names what the running code has failed to call, which gopher-lua does not.
+func (m *Machine) notAFunction(otherwise string) string {
+	l := m.running.state
+	if frame, ok := l.GetStack(0); ok && !functionOf(l, frame).IsG {
+		pc, _ := pending(l, frame)
+		for _, call := range functionOf(l, frame).Proto.DbgCalls {
+			if call.Pc == pc-1 && call.Name != "?" {
+				return "attempt to call " + call.Name + ", which is not a function"
+			}
+		}
+	}
+	return otherwise
+}

@@ -29,7 +29,7 @@ func (m *Machine) Outdated(p *Program) bool {
 	return record.Object != nil && record.version().digest != p.Digest
 }
 
-// BeginSwap runs the top level of p for an owner. Unless that sets o.Fault, the swap
+// BeginSwap runs the top level of p, which is not the current version, for an owner. Unless that sets o.Fault, the swap
 // must be committed or aborted.
 func (m *Machine) BeginSwap(o *Owner, p *Program) *Swap {
 	s := &Swap{
@@ -56,7 +56,7 @@ func (s *Swap) Value() lua.LValue { return s.new.Refs[moduleValue] }
 func (s *Swap) EntryChanged() bool { return s.old.version().entry != s.new.version().entry }
 
 // Journal is [Machine.Journal] for the new version's values too.
-func (s *Swap) Journal() (undo func()) { return s.Machine.Journal(s.new.Object.Value()) }
+func (s *Swap) Journal() (undo func()) { return s.Machine.Journal(s.new.Value()) }
 
 // Redirect has the commit turn all references to one value into references to another.
 func (s *Swap) Redirect(from, to lua.LValue) { s.moved[from] = to }
@@ -64,16 +64,10 @@ func (s *Swap) Redirect(from, to lua.LValue) { s.moved[from] = to }
 // Abort leaves the old version running.
 func (s *Swap) Abort() {
 	s.undo()
-	s.forgetFunctions(func(f *lua.FunctionProto) bool { return s.isNew(f) && !s.isRunning(f) })
+	s.forgetFunctions(s.isNew)
 }
 
 func (s *Swap) isNew(f *lua.FunctionProto) bool { return s.program.functions[s.functions[f]] == f }
-
-// isRunning reports whether the old version is the very program that was tried again.
-func (s *Swap) isRunning(f *lua.FunctionProto) bool {
-	locals := s.old.locals()
-	return locals != nil && s.isNew(locals.Proto) && f.SourceName == s.program.File
-}
 
 func (s *Swap) forgetFunctions(drop func(*lua.FunctionProto) bool) {
 	for f := range s.functions {
@@ -95,7 +89,7 @@ func (s *Swap) Commit() {
 	for _, e := range changed {
 		s.globals().RawSet(e.Key, s.merge(s.pathTo(pathOf(0, "global"), e.Key), orNil(s.before[e.Key]), e.Value))
 	}
-	s.modules.RawSetString(s.program.File, s.new.Object.Value())
+	s.modules.RawSetString(s.program.File, s.new.Value())
 
 	w := s.newWalk()
 	w.addShared()
