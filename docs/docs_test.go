@@ -12,7 +12,7 @@ import (
 )
 
 var (
-	codeBlock = regexp.MustCompile("(?ms)^(?:<!-- code: (\\S+) -->\n)?```(?:go|c)\n(.*?)^```")
+	codeBlock = regexp.MustCompile("(?ms)^(?:<!-- code: (\\S+) -->\n)?```(?:go|c|lua)\n(.*?)^```")
 	link      = regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`)
 	heading   = regexp.MustCompile(`(?m)^#+ (.*)`)
 )
