@@ -54,3 +54,22 @@ func TestAWorldAtRestCostsOnlyItsHeartbeat(t *testing.T) {
 		t.Errorf("a second took %d bytes", got)
 	}
 }
+
+func TestAPlayerMayOwnMoreThanAPacketOrABudgetHolds(t *testing.T) {
+	m := newRange(t, 1, 1, badLine, setting{"Budget": 20_000})
+	c := m.Clients[0]
+	fly := prefab.Set(droneType, func(d *Drone) { d.Velocity = geom.V3(3, 5, 7) })
+	for range 250 {
+		noError(t, multiplayer.Give(m.Server.SpawnPrefab("Drone.prefab", prefab.At(geom.V3(0, 9, 9)), fly), idOf(c)))
+	}
+	moveAction.Steer(c.World(), 1, 0)
+	m.Step(60)
+	other := m.Server.SpawnPrefab("Drone.prefab", prefab.At(geom.V3(0, 9, 9)), fly)
+	m.Step(270)
+	if x := transform.Position(c.Avatar()).X; x < 329*stride || correctionsOf(c) != 0 {
+		t.Errorf("of 330 steps the player took %v, with %d corrections", x/stride, correctionsOf(c))
+	}
+	if lag := transform.Position(other).Distance(transform.Position(c.Copy(other))); lag > 5 {
+		t.Errorf("what is not the player's is %v behind", lag)
+	}
+}

@@ -79,12 +79,13 @@ func (e event) subjectOf(w *entity.World, argument reflect.Value) entity.Entity 
 	return entity.Entity{}
 }
 
-// forward sends an event of the game's rules. What [tick.AlwaysBus] raises, each machine raises for itself.
+// forward sends an event of the game's rules. What [tick.AlwaysBus] raises, or an entity's
+// Deactivate of it, each machine raises for itself.
 func (s *server) forward(e event, argument reflect.Value) {
-	if s.always {
+	subject := e.subjectOf(s.world, argument)
+	if s.always || subject.State() == entity.Deactivating {
 		return
 	}
-	subject := e.subjectOf(s.world, argument)
 	if slices.Contains(s.world.Systems(), subject) {
 		subject = entity.Entity{}
 	}

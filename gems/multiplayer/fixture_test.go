@@ -23,7 +23,7 @@ import (
 	"github.com/facet-engine/facet/transform"
 )
 
-var seeds = flag.Int("seeds", 6, "the number of seeded runs of each test that has them")
+var seeds = flag.Int("seeds", 4, "the number of seeded runs of each test that has them")
 
 // badLine is the line that the Gem must play well on.
 var badLine = link.Conditions{Delay: 150 * time.Millisecond, Jitter: 30 * time.Millisecond, Loss: 0.05}

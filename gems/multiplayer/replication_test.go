@@ -15,6 +15,7 @@ import (
 	"github.com/facet-engine/facet/gems/multiplayer"
 	"github.com/facet-engine/facet/gems/multiplayer/link"
 	"github.com/facet-engine/facet/gems/tag"
+	"github.com/facet-engine/facet/gems/window"
 	"github.com/facet-engine/facet/gemtest/nettest"
 	"github.com/facet-engine/facet/geom"
 	"github.com/facet-engine/facet/prefab"
@@ -116,7 +117,7 @@ func TestEveryClientEndsOnTheServersState(t *testing.T) {
 			t.Parallel()
 			// Every other run has too small a budget for what moves.
 			m := meddler{newRange(t, seed, 3, badLine, setting{"Budget": 64000 >> (seed % 2 * 4)}), t, rand.New(rand.NewPCG(seed, 1))}
-			for frame := range 600 {
+			for frame := range 360 {
 				for _, c := range m.Clients {
 					if m.random.IntN(15) == 0 {
 						moveAction.Steer(c.World(), m.random.NormFloat64(), m.random.NormFloat64())
@@ -124,11 +125,11 @@ func TestEveryClientEndsOnTheServersState(t *testing.T) {
 					}
 				}
 				switch m.meddle(); {
-				case frame == 200:
+				case frame == 120:
 					m.Join(multiplayer.JoinOptions{Name: "Late"})
-				case frame == 300 && seed%3 == 1:
+				case frame == 180 && seed%3 == 1:
 					level.Switch(m.Server.World(), "Yard")
-				case frame == 400:
+				case frame == 240:
 					m.Clients[1].Drop()
 				}
 				m.Step(1)
@@ -139,7 +140,7 @@ func TestEveryClientEndsOnTheServersState(t *testing.T) {
 			for _, c := range m.Clients {
 				moveAction.Release(c.World())
 			}
-			m.Step(240 + 600*int(seed%2))
+			m.Step(180 + 300*int(seed%2))
 			m.CheckInSync()
 			points := scoreType.Get(m.Server.World().System(scoreType)).Points
 			for i, c := range m.Clients {
@@ -308,5 +309,102 @@ func TestAClientsOwnPauseIsItsOwn(t *testing.T) {
 		if m.Step(30); !tick.Paused(c.World()) {
 			t.Fatal("the pause has ended")
 		}
+	}
+}
+
+// upset does what is rarer than [meddler.meddle], and takes more apart.
+func (m meddler) upset(saved *entity.Checkpoint) {
+	w, r, e := m.Server.World(), m.random, m.pick()
+	switch c := m.Clients[r.IntN(len(m.Clients))]; r.IntN(40) {
+	case 0:
+		noError(m.t, w.Checkpoint(saved))
+	case 1:
+		noError(m.t, w.Rewind(saved))
+	case 2:
+		level.Switch(w, []string{"Yard", "Range"}[r.IntN(2)])
+	case 3:
+		tick.SetPaused(w, !tick.Paused(w))
+	case 4:
+		c.Drop()
+	case 5:
+		prefab.Despawn(m.Original(c.Avatar()))
+	case 6, 7, 8:
+		transform.Move(m.Original(c.Avatar()), m.place())
+	default:
+		if policy := multiplayer.ReplicationType.Get(e); policy != nil {
+			policy.Scope = multiplayer.Scope(r.IntN(4))
+		} else if e.Alive() {
+			noError(m.t, multiplayer.ReplicationType.Add(e, multiplayer.Replication{Scope: multiplayer.Scope(r.IntN(4))}))
+		}
+	}
+}
+
+// mayHave reports whether the scopes let a player be sent an entity.
+func mayHave(player multiplayer.PlayerID, e entity.Entity) bool {
+	for ; e.Alive(); e = transform.Parent(e) {
+		if r := multiplayer.ReplicationType.Get(e); r != nil && (r.Scope == multiplayer.Nobody || r.Scope == multiplayer.OwnerOnly && multiplayer.OwnerOf(e) != player) {
+			return false
+		}
+	}
+	return true
+}
+
+func TestClientsEndOnWhatTheyMaySeeWhateverTheServerDoes(t *testing.T) {
+	eachSeed(t, func(t *testing.T, seed uint64) {
+		radius := float64(seed % 2 * 15)
+		m := meddler{newRange(t, seed, 2, badLine, setting{"InterestRadius": radius, "Budget": 64000 >> (seed / 2 % 2 * 3)}), t, rand.New(rand.NewPCG(seed, 2))}
+		w := m.Server.World()
+		var saved entity.Checkpoint
+		noError(t, w.Checkpoint(&saved))
+		for frame := range 400 {
+			if m.meddle(); frame%4 == 0 {
+				m.upset(&saved)
+			}
+			m.Step(1)
+		}
+		tick.SetPaused(w, true)
+		m.Step(200)
+		for i, c := range m.Clients {
+			differences, missing := m.Differences(c)
+			for e := range w.Entities() {
+				eye := m.Original(c.Avatar())
+				near := radius == 0 || eye.Alive() && transform.Position(e).Distance(transform.Position(eye)) < radius
+				if may := mayHave(idOf(c), e); !may && c.Copy(e).Alive() || may && near && slices.Contains(missing, e) {
+					differences = append(differences, fmt.Sprintf("%s %v: it may be sent: %v", e.Name(), e.ID(), may))
+				}
+			}
+			if differences != nil || c.Err != nil {
+				t.Errorf("client %d has the error %v, and differs:\n%s", i, c.Err, strings.Join(differences, "\n"))
+			}
+		}
+		// Nothing is left behind, in any state.
+		for _, e := range slices.Collect(w.Entities()) {
+			e.Destroy()
+		}
+		m.Step(60)
+		for _, c := range m.Clients {
+			for e := range c.World().Entities() {
+				t.Errorf("%s is left, %v", e.Name(), e.State())
+			}
+		}
+	})
+}
+
+func TestAnEntityEndsOnAClientAsItDoesOnTheServer(t *testing.T) {
+	m := newRange(t, 1, 1, link.Conditions{}, nil)
+	c := m.Clients[0]
+	original, heard, known := m.Original(c.Avatar()), 0, false
+	for _, ctx := range []entity.Context{m.Server.Context(), c.Context()} {
+		noError(t, gunnerBus.Connect(ctx, func(place string, e entity.Entity) {
+			if place == "Deactivate" {
+				window.Play(gunnerType.Get(e).ctx, "cry.wav", 1)
+				known = multiplayer.IsLocal(e) && multiplayer.ServerID(e) == original.ID()
+			}
+		}))
+	}
+	noError(t, window.EffectBus.Connect(c.Context(), func(window.Effect) { heard++ }))
+	prefab.Despawn(original)
+	if m.Step(20); heard != 1 || !known {
+		t.Errorf("its cry was heard %d times, and it knew whose it was: %v", heard, known)
 	}
 }

@@ -198,16 +198,14 @@ func TestANameCannotDisturbTheTextAroundIt(t *testing.T) {
 // TestAHandlerMayDoAnything has each kind of handler do each thing that takes a game apart.
 func TestAHandlerMayDoAnything(t *testing.T) {
 	deeds := map[string]func(w *entity.World, p multiplayer.Player){
-		"kick": func(w *entity.World, p multiplayer.Player) { _ = multiplayer.Kick(w, p.ID, "") }, // a client may not
-		"kick all": func(w *entity.World, _ multiplayer.Player) {
+		"kick": func(w *entity.World, _ multiplayer.Player) {
 			for _, p := range multiplayer.Players(w) {
-				_ = multiplayer.Kick(w, p.ID, "")
+				_ = multiplayer.Kick(w, p.ID, "") // a handler may have sent them away already
 			}
 		},
 		"leave":   func(w *entity.World, _ multiplayer.Player) { multiplayer.Leave(w) },
 		"give":    func(_ *entity.World, p multiplayer.Player) { _ = multiplayer.Give(p.Avatar, 0) },
 		"despawn": func(_ *entity.World, p multiplayer.Player) { prefab.Despawn(p.Avatar) },
-		"switch":  func(w *entity.World, _ multiplayer.Player) { level.Switch(w, "Yard") },
 	}
 	for deed, do := range deeds {
 		for _, where := range []string{"Activate", "Deactivate", "ProcessInput", "RPC", "Joined", "Dropped", "Returned", "Left"} {

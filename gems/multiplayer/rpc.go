@@ -53,6 +53,9 @@ type procedure struct {
 
 func newProcedure(kind, name string, route Route, argument reflect.Type) *procedure {
 	form, err := schema.Form(argument)
+	if err == nil && route == AuthorityToClients {
+		err = schema.CheckPublic(argument)
+	}
 	if err != nil {
 		err = fmt.Errorf("%s %s: %w", kind, name, err)
 	}

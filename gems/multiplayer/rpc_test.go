@@ -1,13 +1,17 @@
 package multiplayer_test
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/facet-engine/facet/app"
 	"github.com/facet-engine/facet/entity"
+	"github.com/facet-engine/facet/gem"
+	"github.com/facet-engine/facet/gems/input"
 	"github.com/facet-engine/facet/gems/multiplayer"
 	"github.com/facet-engine/facet/gems/multiplayer/link"
 	"github.com/facet-engine/facet/gemtest/nettest"
@@ -145,5 +149,58 @@ func TestTheBoundsOfAnArgumentAreThoseOfWhatIsSent(t *testing.T) {
 		if err := rpc.Send(own, argument); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
+	}
+}
+func TestCallsKeepTheirOrderWhenAnEntityGoes(t *testing.T) {
+	m := newRange(t, 1, 2, link.Conditions{}, nil)
+	c := m.Clients[0]
+	stays, goes := m.Original(c.Avatar()), m.Original(m.Clients[1].Avatar())
+	var heard []string
+	listen(t, &heard, "stays", c.Copy(stays), toClients)
+	listen(t, &heard, "goes", c.Copy(goes), toClients)
+	noError(t, toClients.Send(stays, Order{Text: "I hit", Target: goes.ID()}))
+	noError(t, toClients.Send(goes, Order{Text: "I was hit by", Target: stays.ID()}))
+	prefab.Despawn(goes)
+	m.Server.SpawnPrefab("Crate.prefab") // which takes its index
+	m.Step(20)
+	if m.CheckInSync(); !slices.Equal(heard, []string{"stays: I hit Gunner", "goes: I was hit by Gunner"}) {
+		t.Errorf("got %q", heard)
+	}
+}
+
+func TestAFloodOfCallsFitsTheLink(t *testing.T) {
+	m := newRange(t, 1, 0, link.Conditions{}, nil)
+	c, line := joinTapped(m)
+	var heard []string
+	listen(t, &heard, "", c.Avatar(), toClients)
+	for range 300 {
+		noError(t, toClients.Send(m.Original(c.Avatar()), Order{Text: strings.Repeat("a", 16_000)}))
+	}
+	if m.Step(20); len(heard) != 300 || slices.ContainsFunc(line.received, func(message []byte) bool { return len(message) > link.MaxFromServer }) {
+		t.Errorf("%d calls came, or a message was too long for a socket", len(heard))
+	}
+}
+
+func TestAnOwnersFieldIsInNoCallToAll(t *testing.T) {
+	type report struct{ Gunners []Gunner }
+	w := newWorld(t, rangeOptions(1, nil))
+	e := w.Spawn("Radio")
+	if err := multiplayer.NewRPC[report]("Report", multiplayer.AuthorityToClients).Send(e, report{}); !strings.Contains(fmt.Sprint(err), "Gunners.Ammo") {
+		t.Errorf("got %v", err)
+	}
+	noError(t, multiplayer.NewRPC[report]("Whisper", multiplayer.AuthorityToOwner).Send(e, report{}))
+}
+
+func TestAnEventThatCannotBeSentStopsEvenAGameForOne(t *testing.T) {
+	type alarm struct {
+		Source *int `net:"event"`
+	}
+	alarms := gem.Declare("Alarms", func() *gem.Module {
+		return &gem.Module{Buses: []entity.AnyBus{entity.NewWorldBus[func(alarm)]("Alarm")}}
+	})
+	a, err := app.Start(app.Config{Host: gem.Host{Assets: rangeFiles}, Modules: []gem.Source{input.Gem.Source(), multiplayer.Gem.Source(), alarms.Source()}})
+	noError(t, err)
+	if err := errors.Join(a.Run(t.Context(), app.Pace{Frames: 1}), a.Stop()); !strings.Contains(fmt.Sprint(err), "bus Alarm: Source: *int cannot be sent") {
+		t.Errorf("got %v", err)
 	}
 }

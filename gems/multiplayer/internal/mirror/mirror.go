@@ -232,7 +232,9 @@ func (m *Mirror) ReceiveUpdate(data []byte) (head wire.Update, err error) {
 	} else if head.Frame < m.frame {
 		return head, nil
 	}
-	m.frame = head.Frame
+	if head.Frame > m.frame {
+		m.frame, m.packets, m.ownedHead = head.Frame, m.packets[:0], wire.Update{}
+	}
 	understood := true
 	for entry := (wire.Entry{}); reader.Len() > 0; {
 		entry = wire.ReadEntry(&reader, entry)
@@ -254,9 +256,7 @@ func (m *Mirror) ReceiveUpdate(data []byte) (head wire.Update, err error) {
 	if head.Whole {
 		m.lastWhole = head.Frame
 	}
-	if head.Owned {
-		m.confirm(head.Frame, head.LastInput)
-	}
+	m.confirmWhenComplete(head)
 	return head, nil
 }
 

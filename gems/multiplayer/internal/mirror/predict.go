@@ -6,6 +6,7 @@ import (
 
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/gems/multiplayer/internal/schema"
+	"github.com/facet-engine/facet/gems/multiplayer/internal/wire"
 	"github.com/facet-engine/facet/geom"
 )
 
@@ -20,6 +21,10 @@ type prediction struct {
 	confirmed   uint32 // the last command in those
 	unchecked   bool   // they have not been compared yet
 	mustReplay  bool   // one has been set back to the server's state
+
+	// Of the latest update:
+	packets   []uint32    // the numbers of those that have been taken in
+	ownedHead wire.Update // of the one that ends the player's own entities, until all before it have come
 }
 
 // guesswork is what has been predicted of one entity.
@@ -58,6 +63,23 @@ func (m *Mirror) confirm(frame, lastInput uint32) {
 	}
 }
 
+// confirmWhenComplete notes a packet, and confirms once all that hold the player's entities are here.
+func (m *Mirror) confirmWhenComplete(head wire.Update) {
+	if m.packets = append(m.packets, head.Packet); head.Owned != 0 {
+		m.ownedHead = head
+	}
+	missing := m.ownedHead.Owned
+	for _, number := range m.packets {
+		if number <= m.ownedHead.Packet {
+			missing--
+		}
+	}
+	if m.ownedHead.Owned != 0 && missing == 0 {
+		m.confirm(head.Frame, head.LastInput)
+		m.ownedHead = wire.Update{}
+	}
+}
+
 // Remember notes what the player's entities have come to after a command.
 func (m *Mirror) Remember(command uint32) {
 	for _, c := range m.own {
@@ -87,6 +109,8 @@ func (m *Mirror) Reconcile(replay func()) (corrected bool) {
 		}
 	}
 	m.carryOut(float64(m.urgent))
+	// Part of a later update may have moved some on, past the command that was confirmed.
+	m.unchecked = m.unchecked && m.frame <= m.confirmedAt
 	for _, c := range m.own {
 		if latest := c.replica.history.Latest(); m.isIntact(c) {
 			m.writeFields(c, schema.Still(latest), schema.Choice{Without: m.unlessChanged(c.replica)}, true)

@@ -188,8 +188,6 @@ func (m *Mirror) hide(h wire.Hide) {
 	}
 	last := m.all[len(m.all)-1]
 	m.all[c.place], last.place, m.all = last, c.place, m.all[:len(m.all)-1]
-	delete(m.copies, h.ID)
-	delete(m.byLocal, c.entity.ID())
 	m.setReferred(c, nil)
 	c.replica.copy, m.cameOrWent = nil, append(m.cameOrWent, h.ID)
 	m.track(c)
@@ -200,4 +198,7 @@ func (m *Mirror) hide(h wire.Hide) {
 	default:
 		c.entity.Destroy()
 	}
+	// Until now its Deactivate could ask whose it is.
+	delete(m.copies, h.ID)
+	delete(m.byLocal, c.entity.ID())
 }

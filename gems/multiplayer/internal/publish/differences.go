@@ -29,7 +29,7 @@ func (v *View) wish() int {
 // sendDifferences sends the player's own entities, and then as many others as fit.
 func (v *View) sendDifferences(t Turn, whole bool) {
 	s := v.source
-	p := packer{view: v, head: wire.Update{Frame: s.frame, LastInput: t.LastInput, RoundTrip: t.RoundTrip, Owned: true}}
+	p := packer{view: v, head: wire.Update{Frame: s.frame, LastInput: t.LastInput, RoundTrip: t.RoundTrip}}
 	p.begin()
 	copy(v.chosen, v.dirty)
 	for _, r := range s.owned[v.player] {
@@ -40,9 +40,11 @@ func (v *View) sendDifferences(t Turn, whole bool) {
 			p.add(r.index, &b)
 		}
 	}
-	p.pastOwned = true
+	if v.excuse(p.bytes()); !p.leftOut {
+		p.head.Owned = p.packets + 1
+	}
 
-	room := min(v.credit, maxPackets*maxBody) - p.bytes()
+	room := min(v.credit, maxPackets*maxBody) - p.size
 	if v.wish() > room {
 		v.ration(int(math.Ceil(float64(room) / v.entrySize)))
 		whole = false

@@ -2,7 +2,6 @@ package publish
 
 import (
 	"math"
-	"slices"
 
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/geom"
@@ -31,7 +30,6 @@ func (s *Source) square(p geom.Vec3) [2]int32 {
 
 // locate reads the policies, and notes where each entity is.
 func (s *Source) locate() {
-	s.policed = slices.DeleteFunc(s.policed, func(r *record) bool { return s.records[r.index] != r })
 	for _, r := range s.policed {
 		p := r.policy()
 		r.scope, s.summaries[r.index].priority = p.Scope, float32(min(max(p.Priority, 1e-3), 1e3))

@@ -16,14 +16,14 @@ type sentPacket struct {
 
 // A packer fills the packets of one update. The head is put in front last.
 type packer struct {
-	view      *View
-	head      wire.Update
-	size      int // of the packet, with the room for its head
-	entries   []uint32
-	before    wire.Entry
-	sent      int // bytes, in the packets before
-	pastOwned bool
-	leftOut   bool
+	view    *View
+	head    wire.Update
+	size    int // of the packet, with the room for its head
+	entries []uint32
+	before  wire.Entry
+	sent    int    // bytes, in the packets before
+	packets uint32 // before this one
+	leftOut bool
 }
 
 func (p *packer) bytes() int { return p.sent + p.size }
@@ -66,7 +66,6 @@ const short = 16
 
 // makeRoom begins another packet, unless the difference would not fit that either.
 func (p *packer) makeRoom(index uint32, size int) bool {
-	p.head.Owned = p.head.Owned && p.pastOwned
 	if size > maxBody {
 		p.view.dirty.remove(index)
 		p.view.stale.add(index)
@@ -74,7 +73,8 @@ func (p *packer) makeRoom(index uint32, size int) bool {
 		return false
 	}
 	p.flush()
-	p.head.Owned = false
+	p.head.Owned = 0
+	p.packets++
 	p.begin()
 	return true
 }

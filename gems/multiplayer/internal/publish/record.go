@@ -2,7 +2,6 @@ package publish
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/gems/multiplayer/internal/schema"
@@ -57,7 +56,6 @@ func (s *Source) describe(e entity.Entity) error {
 	grow(len(s.records), &s.everywhere, &s.present, &s.children, &s.changed, &s.redescribed, &s.gone)
 	if old := s.records[r.index]; old != nil && old.entity == e {
 		s.inherit(r, old)
-		s.unlist(old)
 	} else if old != nil {
 		s.remove(old)
 	}
@@ -139,20 +137,10 @@ func (s *Source) checkRegistered(r *record) error {
 }
 
 func (s *Source) remove(r *record) {
-	s.unlist(r)
 	s.trails.remove(r.trail)
 	s.records[r.index] = nil
 	s.gone.add(r.index)
 	for _, set := range []bitset{s.everywhere, s.present, s.children, s.changed, s.redescribed} {
 		set.remove(r.index)
-	}
-}
-
-// unlist takes a record out of its owner's list. It leaves policed to [Source.locate].
-func (s *Source) unlist(r *record) {
-	if list := s.owned[r.owner]; len(list) > 1 {
-		s.owned[r.owner] = slices.DeleteFunc(list, func(other *record) bool { return other == r })
-	} else {
-		delete(s.owned, r.owner)
 	}
 }

@@ -40,6 +40,7 @@ func (v *View) show(r *record) {
 	}
 	for _, index := range slices.Backward(chain) {
 		v.appendShow(v.source.records[index])
+		v.spill()
 	}
 	v.chain = chain
 }

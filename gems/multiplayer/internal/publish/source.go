@@ -3,6 +3,8 @@
 package publish
 
 import (
+	"slices"
+
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/gems/multiplayer/internal/schema"
 	"github.com/facet-engine/facet/gems/multiplayer/internal/wire"
@@ -144,8 +146,20 @@ func (s *Source) Update(frame uint32) error {
 	if err := s.adoptOrphans(); err != nil {
 		return err
 	}
+	s.unlistOld()
 	s.locate()
 	return nil
+}
+
+// unlistOld takes out of the lists the records that have been removed or replaced.
+func (s *Source) unlistOld() {
+	isOld := func(r *record) bool { return s.records[r.index] != r }
+	s.policed = slices.DeleteFunc(s.policed, isOld)
+	for owner, list := range s.owned {
+		if s.owned[owner] = slices.DeleteFunc(list, isOld); len(s.owned[owner]) == 0 {
+			delete(s.owned, owner)
+		}
+	}
 }
 
 func (s *Source) takeNoticed() error {

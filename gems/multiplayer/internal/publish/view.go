@@ -31,7 +31,9 @@ type View struct {
 	types   map[entity.Type]uint32
 	calls   []call
 	changes []byte
+	head    int // the length of changes when it holds none
 	credit  int // bytes that may be sent
+	duty    int // what is left of the credit that this update's compulsory bytes may take
 
 	entrySize  float64 // what an entity has lately taken in an update
 	ranks      []uint8
@@ -54,11 +56,6 @@ type shown struct {
 	frame uint32
 }
 
-type call struct {
-	wire.Call
-	reliable bool
-}
-
 // NewView returns a view that knows nothing yet.
 func (s *Source) NewView(player uint32, conn link.Conn) *View {
 	return &View{source: s, conn: conn, player: player, entrySize: usualEntry, prefabs: map[*schema.Prefab]uint32{}, types: map[entity.Type]uint32{}}
@@ -71,10 +68,6 @@ func (v *View) Look(from geom.Vec3) { v.eye, v.hasEye = from, true }
 func (v *View) Knows(id entity.ID) bool {
 	return v.known.has(uint32(id.Index())) && v.shown[id.Index()].id == id
 }
-
-// Call queues a call for the next update. It is dropped if it is about an entity that
-// the player does not see then, unless that has just been destroyed.
-func (v *View) Call(c wire.Call, reliable bool) { v.calls = append(v.calls, call{c, reliable}) }
 
 // A Turn is what a view needs to know of its client for one update.
 type Turn struct {
@@ -92,6 +85,8 @@ const (
 	maxBacklog = 256 << 10
 	// maxDebt is how many updates may go to pay for one large message.
 	maxDebt = 15
+	// fullMessage is the length at which a message of changes is sent, and another begun.
+	fullMessage = link.MaxFromServer / 2
 )
 
 // Send sends the client its update.
@@ -101,10 +96,11 @@ func (v *View) Send(t Turn) {
 	v.peers, v.shown = lengthen(v.peers, len(s.records)), lengthen(v.shown, len(s.records))
 	v.credit = min(max(v.credit, -maxDebt*t.Budget)+t.Budget, 2*t.Budget)
 	v.changes = wire.AppendChanges(v.changes[:0], s.frame, t.LastInput)
-	head := len(v.changes)
+	v.head, v.duty = len(v.changes), t.Budget*3/4
 
 	v.choose(t.Rule)
-	v.hide(t.LastInput)
+	v.sendLastCalls(t.LastInput)
+	v.hide()
 	for _, r := range s.owned[v.player] {
 		v.show(r)
 	}
@@ -113,49 +109,52 @@ func (v *View) Send(t Turn) {
 			v.show(r)
 		}
 	}
+	v.excuse(len(v.changes) - v.head)
 	// New entities may have half of the budget, or what the others leave if that is more.
-	whole := v.showWaiting(v.credit - min(v.wish(), v.credit/2))
+	whole := v.showWaiting(min(v.credit-min(v.wish(), v.credit/2), fullMessage/2))
+	shown := len(v.changes)
 	for _, change := range t.Extra {
 		v.changes = change.Append(v.changes)
 	}
-	v.sendCalls(t.LastInput, func(id entity.ID) bool { return id == 0 || v.Knows(id) })
-	if v.calls = v.calls[:0]; len(v.changes) > head {
+	for _, c := range v.calls {
+		if c.Entity == 0 || v.Knows(c.Entity) {
+			v.sendCall(c, t.LastInput)
+		}
+	}
+	v.excuse(max(len(v.changes)-shown, 0))
+	if v.calls = v.calls[:0]; len(v.changes) > v.head {
 		v.conn.Send(v.changes)
 		v.credit -= len(v.changes)
 	}
 	v.sendDifferences(t, whole)
 }
 
+// excuse is told of bytes that go whatever the budget. They are charged only up to three
+// quarters of it, so that they cannot starve the rest.
+func (v *View) excuse(bytes int) {
+	charged := min(bytes, v.duty)
+	v.duty, v.credit = v.duty-charged, v.credit+bytes-charged
+}
+
+// spill sends the changes so far, if more might not fit a message. Only compulsory ones come to so many.
+func (v *View) spill() {
+	if len(v.changes) >= fullMessage {
+		v.conn.Send(v.changes)
+		v.changes = v.changes[:v.head]
+	}
+}
+
 // hide tells of the entities that have gone or left, and takes in what the source has found.
-func (v *View) hide(lastInput uint32) {
+func (v *View) hide() {
 	s := v.source
-	v.sendCalls(lastInput, func(id entity.ID) bool { return v.Knows(id) && s.gone.has(uint32(id.Index())) })
 	for i := range v.known {
 		leaving := v.known[i] & (s.gone[i] | ^v.wanted[i])
 		for index := range members(i, leaving) {
 			v.changes = wire.Hide{ID: v.shown[index].id, Destroyed: s.gone.has(index)}.Append(v.changes)
 		}
+		v.spill()
 		v.known[i] &^= leaving
 		v.stale[i] = (v.stale[i] | s.redescribed[i]) & v.known[i]
 		v.dirty[i] = (v.dirty[i] | s.changed[i]) & v.known[i] &^ v.stale[i]
 	}
-}
-
-// sendCalls sends the calls about some entities, and keeps the others.
-func (v *View) sendCalls(lastInput uint32, about func(entity.ID) bool) {
-	kept := v.calls[:0]
-	for _, c := range v.calls {
-		if !about(c.Entity) {
-			kept = append(kept, c)
-			continue
-		}
-		v.buffer = c.Append(wire.AppendChanges(v.buffer[:0], v.source.frame, lastInput))
-		if c.reliable || len(v.buffer) > link.MaxDatagram {
-			v.changes = c.Append(v.changes)
-		} else if v.credit > 0 {
-			v.conn.SendDatagram(v.buffer)
-			v.credit -= len(v.buffer)
-		}
-	}
-	v.calls = kept
 }

@@ -74,6 +74,30 @@ func writeForm(b *strings.Builder, t reflect.Type, depth int) error {
 	return nil
 }
 
+// CheckPublic refuses a type with a [Form] if that has a field which is for an owner alone.
+func CheckPublic(t reflect.Type) error {
+	if path := ownersField(t); path != nil {
+		return fmt.Errorf("the field %s is for an owner alone, and every client would be sent it; send a struct without it", strings.Join(path, "."))
+	}
+	return nil
+}
+
+func ownersField(t reflect.Type) (path []string) {
+	switch t.Kind() {
+	case reflect.Array, reflect.Slice, reflect.Map:
+		return ownersField(t.Elem())
+	case reflect.Struct:
+		for _, i := range sentFields(t) {
+			sf := t.Field(i)
+			flags, _ := parseFlags(sf.Tag.Get("net")) // no tag, or an event's, has none
+			if inner := ownersField(sf.Type); inner != nil || flags&Owner != 0 {
+				return append([]string{sf.Name}, inner...)
+			}
+		}
+	}
+	return nil
+}
+
 var indirect = []reflect.Kind{reflect.Pointer, reflect.Interface, reflect.Func, reflect.Chan, reflect.UnsafePointer}
 
 func isKey(t reflect.Type) bool {

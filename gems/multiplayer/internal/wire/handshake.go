@@ -21,7 +21,7 @@ const (
 )
 
 // Protocol is raised with each change to the messages.
-const Protocol = 1
+const Protocol = 2
 
 // ErrProtocol reports a [Hello] of another [Protocol].
 var ErrProtocol = errors.New("the client was built with another version of Facet; update the game on both sides")

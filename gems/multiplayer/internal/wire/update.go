@@ -14,23 +14,25 @@ type Update struct {
 	LastInput uint32
 	// RoundTrip is the server's estimate, in milliseconds.
 	RoundTrip uint32
-	// Owned is set if every change to the player's own entities is in this packet,
-	// and Whole if every change is.
-	Owned, Whole bool
+	// Owned is set in the packet that has the last of the changes to the player's own
+	// entities, which come first. It counts the update's packets so far.
+	Owned uint32
+	// Whole is set if every change is in this packet.
+	Whole bool
 }
 
 // MaxUpdateHead is the most bytes that [Update.Append] writes.
-const MaxUpdateHead = 23
+const MaxUpdateHead = 27
 
 // Append appends the head.
 func (u Update) Append(b []byte) []byte {
 	b = AppendUint(AppendUint(append(b, byte(KindUpdate)), u.Packet), u.Frame)
-	return AppendBool(AppendBool(AppendUint(AppendUint(b, u.LastInput), u.RoundTrip), u.Owned), u.Whole)
+	return AppendBool(AppendUint(AppendUint(AppendUint(b, u.LastInput), u.RoundTrip), u.Owned), u.Whole)
 }
 
 // ReadUpdate reads the head.
 func ReadUpdate(r *Reader) Update {
-	return Update{Packet: r.Uint32(), Frame: r.Uint32(), LastInput: r.Uint32(), RoundTrip: r.Uint32(), Owned: r.Bool(), Whole: r.Bool()}
+	return Update{Packet: r.Uint32(), Frame: r.Uint32(), LastInput: r.Uint32(), RoundTrip: r.Uint32(), Owned: r.Uint32(), Whole: r.Bool()}
 }
 
 // An Entry says whose difference follows, and from what. It is written relative to
