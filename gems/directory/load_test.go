@@ -57,7 +57,7 @@ func measure(t *testing.T, title string, processes ...*process) {
 		}
 		d, links := now.minus(before[i]), now["facet_multiplayer_links"+side]
 		seconds := d[scrapedAt]
-		table += fmt.Sprintf("| %s | %.0f | %.0f | %.1f | %.3f ms | %.3g ms | %.2f%% | %.2f | %.0f MB | %.0f B/s | %.0f ms |\n",
+		table += fmt.Sprintf("| %s | %.0f | %.0f | %.1f | %.3f ms | %.4g ms | %.2f%% | %.2f | %.0f MB | %.0f B/s | %.0f ms |\n",
 			name, links, now.matches(), d[frames]/seconds/now["facet_worlds"], 1000*d["facet_frame_duration_seconds_sum"]/d[frames],
 			d.bound("facet_frame_duration_seconds", 0.99), 100*d["facet_frame_overruns_total"]/d[frames], d["process_cpu_seconds_total"]/seconds,
 			now["process_resident_memory_bytes"]/1e6, d["facet_multiplayer_sent_bytes_total"+side]/seconds/links,
