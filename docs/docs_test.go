@@ -32,7 +32,7 @@ func pages(t *testing.T) []string {
 	if err != nil || len(names) == 0 {
 		t.Fatalf("found no pages: %v", err)
 	}
-	return append(names, "../README.md", "../CONTRIBUTING.md")
+	return append(names, "../README.md", "../CONTRIBUTING.md", "../CHANGELOG.md", "../examples/README.md", "../examples/delve/README.md")
 }
 
 // lines returns text's lines with their spacing made uniform, less the blank ones.
