@@ -79,17 +79,17 @@ func (h *HUD) draw(c *window.Canvas) {
 	}
 }
 
-// drawOthers lists the other players along the bottom of the screen.
+// drawOthers lists the other players on the right of the screen.
 func (h *HUD) drawOthers(c *window.Canvas) {
 	w := h.self.World()
-	at := geom.V2(20, window.ScreenSize(w).Y-46)
+	at := geom.V2(window.ScreenSize(w).X-150, 70)
 	for _, p := range multiplayer.Players(w) {
 		if p.Avatar.ID() != h.self.ID() && p.Avatar.Has(combat.HealthType) {
 			name := nameOf(p)
 			name.Size = 18
 			c.Text(at, name)
-			h.hearts(c, p.Avatar, at.Add(geom.V2(10, 24)), 28)
-			at.X += 220
+			h.hearts(c, p.Avatar, at.Add(geom.V2(8, 22)), 24)
+			at.Y += 52
 		}
 	}
 }
