@@ -44,17 +44,19 @@ func steer(w *entity.World, way geom.Vec3) {
 // places are points of the world, by their cells of the map.
 type places map[image.Point]geom.Vec3
 
-func isNearest(player entity.Entity, to geom.Vec3) bool {
+// isClaimed reports whether another hero is about to get to a place first.
+func isClaimed(player entity.Entity, place geom.Vec3) bool {
+	const near = 2.5
 	for other := range tag.Find(player.World(), hero.Tag) {
-		if transform.Position(other).Distance(to) < transform.Position(player).Distance(to) {
-			return false
+		if transform.Position(other).Distance(place) < min(transform.Position(player).Distance(place), near) {
+			return true
 		}
 	}
-	return true
+	return false
 }
 
-// nextStep returns the next place on the way to the nearest goal. Those that are nearer to
-// another hero come later, so that bots spread out, and the stairs come last.
+// nextStep returns the next place on the way to the nearest goal. Loot that another
+// hero has claimed comes later, and the stairs come last.
 func nextStep(player entity.Entity) geom.Vec3 {
 	w := player.World()
 	ground, ok := tag.First(w, "Map")
@@ -62,7 +64,7 @@ func nextStep(player entity.Entity) geom.Vec3 {
 		return transform.Position(player)
 	}
 	tiles := window.TilesType.Get(ground)
-	own, others, stairs, shut := places{}, places{}, places{}, map[image.Point]bool{}
+	goals, claimed, stairs, shut := places{}, places{}, places{}, map[image.Point]bool{}
 	for e := range w.Entities() {
 		at := transform.Position(e)
 		switch pickup := loot.PickupType.Get(e); {
@@ -70,16 +72,17 @@ func nextStep(player entity.Entity) geom.Vec3 {
 			stairs[tiles.Cell(at)] = at
 		case e.Has(dungeon.DoorType) && hero.PartyOf(w).Keys == 0:
 			shut[tiles.Cell(at)] = true
-		case e.Has(dungeon.DoorType), e.Has(monsters.HunterType), pickup != nil && pickup.Suits(player):
-			if isNearest(player, at) {
-				own[tiles.Cell(at)] = at
-			} else {
-				others[tiles.Cell(at)] = at
-			}
+		case e.Has(dungeon.DoorType), e.Has(monsters.HunterType):
+			goals[tiles.Cell(at)] = at
+		case pickup == nil || !pickup.Suits(player):
+		case isClaimed(player, at):
+			claimed[tiles.Cell(at)] = at
+		default:
+			goals[tiles.Cell(at)] = at
 		}
 	}
 	start := tiles.Cell(transform.Position(player))
-	for _, targets := range []places{own, others, stairs} {
+	for _, targets := range []places{goals, claimed, stairs} {
 		if at, ok := targets[start]; ok {
 			return at
 		}

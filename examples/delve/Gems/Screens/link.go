@@ -58,7 +58,7 @@ func (l *Link) draw(c *window.Canvas) {
 	}
 	if notice != "" {
 		c.OnScreen, c.Layer = true, 11
-		banner(c, l.world, 60, window.Text{Text: notice, Size: 20, Color: gold})
+		banner(c, l.world, 495, window.Text{Text: notice, Size: 20, Color: gold})
 	}
 }
 
