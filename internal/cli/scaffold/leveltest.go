@@ -130,7 +130,7 @@ var notInName = regexp.MustCompile(`^[0-9]+|[^a-z0-9]`)
 // sure to reach: its own and the engine's. It leaves out those that use the network, and
 // the modules that need one that is left out.
 func (s Scaffolder) testedModules(gems []*project.Gem) (tested []build.Module) {
-	own, _ := build.ImportPath(s.Project.Dir) // without a Go module there is no test
+	own, _ := build.ImportPath(s.Project.Dir)     // without a Go module there is no test
 	modules, _ := build.Modules(gems, gem.Editor) // the build reports a failure
 	out := map[string]bool{"Metrics": true, "Relay": true}
 	for _, m := range modules {
