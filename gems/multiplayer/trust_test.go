@@ -3,6 +3,7 @@ package multiplayer_test
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"math"
 	"strings"
@@ -16,6 +17,7 @@ import (
 	"github.com/facet-engine/facet/gemtest/nettest"
 	"github.com/facet-engine/facet/geom"
 	"github.com/facet-engine/facet/prefab"
+	"github.com/facet-engine/facet/tick"
 	"github.com/facet-engine/facet/transform"
 )
 
@@ -23,7 +25,6 @@ import (
 type tap struct {
 	link.Conn
 	sent, received [][]byte
-	forged         []byte // is received next
 }
 
 func (c *tap) Send(message []byte) {
@@ -32,10 +33,6 @@ func (c *tap) Send(message []byte) {
 }
 
 func (c *tap) Receive() []byte {
-	if message := c.forged; message != nil {
-		c.forged = nil
-		return message
-	}
 	message := c.Conn.Receive()
 	if message != nil {
 		c.received = append(c.received, message)
@@ -281,27 +278,44 @@ func TestWhatIsOutOfInterestIsNeverSent(t *testing.T) {
 	}
 }
 
+// stepWorlds is [nettest.Match.Step] for a fuzz target, whose runs share worlds that are slow to make.
+func stepWorlds(t *testing.T, network *link.Network, frames int, worlds ...*entity.World) {
+	for range frames {
+		network.Advance(app.DefaultStep)
+		for _, w := range worlds {
+			noError(t, errors.Join(tick.SystemStep(w), tick.Step(w, app.DefaultStep)))
+		}
+	}
+}
+
 // FuzzServer sends what it likes as an admitted client.
 func FuzzServer(f *testing.F) {
-	f.Add((&wire.Input{Last: 900, Commands: make([]wire.Command, 3), Ack: wire.Ack{Latest: 3, Before: 5}}).Append(nil))
+	f.Add((&wire.Input{Last: 900, Commands: make([]wire.Command, 3), Ack: wire.Ack{Latest: 1, Before: 5}}).Append(nil))
 	f.Add([]byte{byte(wire.KindGoodbye)})
 	f.Add([]byte{byte(wire.KindCall), 2, 'h', 'i', 0, 1, 1})
+	m := newRange(f, 1, 1, link.Conditions{}, nil)
+	server, honest := m.Server.World(), m.Clients[0]
+	c, line := joinTapped(m)
+	noError(f, toServer.Connect(gunnerType.Get(m.Original(honest.Avatar())).ctx, func(Order) {}))
+	call := forgedCall(f, c, line, Order{})
+	multiplayer.Leave(c.World())
+	m.Step(2)
 	f.Fuzz(func(t *testing.T, message []byte) {
-		m := newRange(t, 1, 1, link.Conditions{}, nil)
-		c, line := joinTapped(m)
-		var heard []string
-		listen(t, &heard, "", m.Original(c.Avatar()), toServer)
+		near := dial(m)()
+		near.Send(line.sent[0])
+		stepWorlds(t, m.Network, 2, server, honest.World())
 		if len(message) > 0 && wire.Kind(message[0]) == wire.KindCall { // so that the argument is reached
-			call := forgedCall(t, c, line, Order{})
-			call.Argument = message[1:]
+			call.Entity, call.Argument = multiplayer.Players(server)[1].Avatar.ID(), message[1:]
 			message = call.AppendMessage(nil)
 		}
 		if len(message) > 0 {
-			line.Conn.Send(message)
+			near.Send(message)
 		}
-		m.Step(20)
-		if differences, _ := m.Differences(m.Clients[0]); m.Clients[0].Err != nil {
-			t.Errorf("the other client has the error %v, and differs by %q", m.Clients[0].Err, differences)
+		stepWorlds(t, m.Network, 3, server, honest.World())
+		near.Send([]byte{byte(wire.KindGoodbye)})
+		stepWorlds(t, m.Network, 1, server, honest.World())
+		if players := multiplayer.Players(server); honest.Err != nil || len(players) != 1 || players[0].Away {
+			t.Errorf("the other client has the error %v, and the players are %v", honest.Err, players)
 		}
 	})
 }
@@ -309,7 +323,7 @@ func FuzzServer(f *testing.F) {
 // FuzzClient sends what it likes as the server of a client that is playing.
 func FuzzClient(f *testing.F) {
 	m := newRange(f, 1, 1, link.Conditions{}, nil)
-	_, line := joinTapped(m)
+	c, line := joinTapped(m)
 	m.Server.SpawnPrefab("Drone.prefab", prefab.Set(droneType, func(d *Drone) { d.Velocity.Y = 1 }))
 	m.Server.Spawn("Made", cargoType.With(Cargo{Route: []Stop{{}}}))
 	fireAction.Tap(m.Clients[0].World())
@@ -320,14 +334,24 @@ func FuzzClient(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, message []byte) {
-		m := newRange(t, 1, 0, link.Conditions{}, nil)
-		c, line := joinTapped(m)
-		if len(message) > 0 {
-			line.forged = message
+		near, far := m.Network.Pipe()
+		multiplayer.Connect(c.World(), func() link.Conn { return near }, multiplayer.JoinOptions{})
+		for _, recorded := range line.received {
+			far.Send(recorded)
+		}
+		if stepWorlds(t, m.Network, 2, c.World()); !c.Avatar().Alive() {
+			t.Fatalf("the client is not playing: %v", c.Err)
+		}
+		if c.Err = nil; len(message) > 0 {
+			far.Send(message)
 		}
 		// It may leave with an error, and must neither panic nor hang.
-		if m.Step(30); c.Err == nil && !multiplayer.IsClient(c.World()) {
+		if stepWorlds(t, m.Network, 10, c.World()); c.Err == nil && !multiplayer.IsClient(c.World()) {
 			t.Error("the client is offline for no reason")
+		}
+		multiplayer.Leave(c.World())
+		if stepWorlds(t, m.Network, 1, c.World()); c.World().Len() != 0 {
+			t.Errorf("%d entities are left", c.World().Len())
 		}
 	})
 }
