@@ -14,6 +14,9 @@ import (
 // any is initialised. A handler may destroy some, and must not keep the instance's slice.
 var LevelBus = entity.NewWorldBus[func(Ref, Instance)]("LevelSpawning")
 
+// LevelStartedBus tells of each spawn with [AsLevel], once its entities are active.
+var LevelStartedBus = entity.NewWorldBus[func(Ref)]("LevelStarted")
+
 // FindLevel returns the prefab that a level's path or bare name stands for.
 // The path may be that of the .spawnable which O3DE makes of the prefab.
 func FindLevel(files fs.FS, name string) (Ref, error) {

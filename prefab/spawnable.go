@@ -70,7 +70,8 @@ func (s *Spawnable) spawn(w *entity.World, ids []entity.ID, options []Option) er
 			return err
 		}
 	}
-	if slices.ContainsFunc(options, func(o Option) bool { return o.kind == setLevel }) {
+	asLevel := slices.ContainsFunc(options, func(o Option) bool { return o.kind == setLevel })
+	if asLevel {
 		for handler := range LevelBus.All(w) {
 			handler(s.ref, Instance{Root: ids[0], Entities: ids})
 		}
@@ -88,6 +89,11 @@ func (s *Spawnable) spawn(w *entity.World, ids []entity.ID, options []Option) er
 			if err := e.Activate(); err != nil {
 				return err
 			}
+		}
+	}
+	if asLevel {
+		for handler := range LevelStartedBus.All(w) {
+			handler(s.ref)
 		}
 	}
 	return nil

@@ -73,6 +73,11 @@ func (g *game) attach(ctx entity.Context) error {
 		tick.AlwaysBus.WithOrder(math.MinInt32).Connect(ctx, tick.Func(n.afterRules)),
 		tick.AlwaysBus.WithOrder(math.MaxInt32).Connect(late, tick.Func(n.endFrame)),
 		prefab.LevelBus.Connect(ctx, func(_ prefab.Ref, in prefab.Instance) { n.roster.addLevel(in.Root) }),
+		prefab.LevelStartedBus.Connect(ctx, func(prefab.Ref) {
+			if n.client == nil { // so that no picture or save has the level without its players
+				n.tendPlayers()
+			}
+		}),
 	)
 }
 
@@ -80,10 +85,11 @@ func (g *game) attach(ctx entity.Context) error {
 func (n *node) OnSystemTick() {
 	select {
 	case <-n.world.Handle().Stopping():
+		n.goOffline() // while the port is still open, to say why
 		return
 	default:
 	}
-	n.frame++
+	n.frame, n.roster.saved = n.frame+1, false
 	if err := n.readTypes(); err != nil {
 		n.world.Handle().Stop(err)
 		return
@@ -161,10 +167,16 @@ func (n *node) readTypes() (err error) {
 	return n.controls.readTypes(registry)
 }
 
-// goOffline ends the links as if they had broken, so that the other side tries again.
+// goOffline ends the links of a world that stops. They end as if they had broken, so that
+// the other side tries again, if the game may go on: from a snapshot, or after a failure.
 func (n *node) goOffline() {
-	if n.server != nil {
-		n.server.close("")
+	if s := n.server; s != nil {
+		for _, client := range s.sessions {
+			if !n.roster.saved && n.world.Handle().Err() == nil {
+				client.hangUp("the server has shut down")
+			}
+		}
+		s.close("")
 	}
 	if n.client != nil {
 		n.client.hangUp()

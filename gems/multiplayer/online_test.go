@@ -207,3 +207,16 @@ func TestAWorldThatCodeStartsIsJoinedByNameAndStays(t *testing.T) {
 		netgame.Await(t, "the player to go", func() bool { return len(server.Players()) == 0 })
 	}
 }
+
+func TestAServerThatStopsUnsavedSaysSo(t *testing.T) {
+	t.Parallel()
+	for _, s := range []online{{}, {"MatchLevel": netgame.Level}} {
+		server := serve(t, s)
+		client := joinAs(t, server.Address(), "Ann")
+		awaitPresent(t, server, 1)
+		noError(t, server.Stop())
+		if err := client.Failure(); !strings.Contains(err.Error(), "the server has shut down") {
+			t.Errorf("%v gives %v", s, err)
+		}
+	}
+}

@@ -408,3 +408,17 @@ func TestAnEntityEndsOnAClientAsItDoesOnTheServer(t *testing.T) {
 		t.Errorf("its cry was heard %d times, and it knew whose it was: %v", heard, known)
 	}
 }
+
+func TestNoFrameHasALevelWithoutItsPlayersInPlace(t *testing.T) {
+	m := nettest.Options{Game: rangeOptions(1, nil), Clients: 1, Line: link.Conditions{Delay: badLine.Delay}, Host: true}.New(t, rangeModules...)
+	level.Switch(m.Server.World(), "Yard")
+	for frame := range 30 {
+		m.Step(1)
+		for _, w := range []*entity.World{m.Server.World(), m.Clients[0].World()} {
+			p, _ := multiplayer.LocalPlayer(w)
+			if inYard, atGate := len(activeNamed(w, "Gate")) > 0, transform.Position(p.Avatar).X == 2; inYard != atGate || frame == 29 && !inYard {
+				t.Fatalf("in frame %d of %s, the avatar is at %v", frame, level.Current(w), transform.Position(p.Avatar))
+			}
+		}
+	}
+}

@@ -16,6 +16,7 @@ type roster struct {
 	world     *entity.World
 	owners    map[entity.ID]PlayerID
 	swept     int                 // the number of owned entities after the dead were last dropped
+	saved     bool                // since the latest frame began
 	awaySince map[PlayerID]uint32 // in the node's frames
 }
 
@@ -55,6 +56,7 @@ func (s *savedRoster) copyFrom(from *savedRoster) {
 }
 
 func (r *roster) Save(into *savedRoster) {
+	r.saved = true
 	into.copyFrom(&r.savedRoster)
 	into.Owned = into.Owned[:0]
 	for id, player := range r.owners {

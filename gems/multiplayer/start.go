@@ -13,7 +13,7 @@ import (
 	"github.com/facet-engine/facet/transform"
 )
 
-// A PlayerStart gives an avatar to each player who has none, at the start of a frame. If
+// A PlayerStart gives an avatar to each player who has none, when its level or a frame begins. If
 // a level has several, the players take them in turn. An avatar that outlives the level
 // is moved to a start of the next.
 type PlayerStart struct {

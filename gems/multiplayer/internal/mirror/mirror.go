@@ -153,6 +153,8 @@ func (m *Mirror) ReceiveChanges(data []byte) error {
 			m.supersede(c.ID)
 			if m.replicas[uint32(c.ID.Index())] = p.replica; p.replica.predicted {
 				m.confirm(changes.Frame, changes.LastInput)
+			}
+			if p.replica.predicted || c.Level { // the player is in a new level at once
 				m.urgent = changes.Frame
 			}
 		case wire.Hide:

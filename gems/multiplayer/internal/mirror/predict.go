@@ -16,7 +16,7 @@ const MaxAhead = 256
 // prediction is the part of a [Mirror] that is about the player's own entities.
 type prediction struct {
 	own         []*copied
-	urgent      uint32 // the frame of the latest Show of one, which cannot wait
+	urgent      uint32 // the frame of the latest Show of one or of a level, which cannot wait
 	confirmedAt uint32 // the frame of the latest states that all have
 	confirmed   uint32 // the last command in those
 	unchecked   bool   // they have not been compared yet
