@@ -8,7 +8,7 @@ var coldPackages = []string{
 	"archive/...", "encoding/csv", "encoding/gob", "encoding/json", "flag", "fmt", "go/...", "log/...", "math/big", "net/...", "os/...",
 	"reflect", "regexp/...", "text/...",
 	"github.com/go-json-experiment/...", "github.com/hajimehoshi/ebiten/v2/internal/shader...", "github.com/spf13/...",
-	"golang.org/x/image/font/sfnt",
+	"golang.org/x/image/font/sfnt", "github.com/yuin/gopher-lua/parse", "github.com/yuin/gopher-lua/pm", EngineModule + "/gems/lua/...",
 	EngineModule + "/app", EngineModule + "/gem", EngineModule + "/internal/format/...", EngineModule + "/internal/host/...",
 	EngineModule + "/settings", EngineModule + "/snapshot",
 }
