@@ -19,7 +19,7 @@ var noteBus = entity.NewWorldBus[func(string)]("Note")
 const preamble = `local function note(...) local t = {...} for i = 1, select("#", ...) do t[i] = tostring(t[i]) end NoteBus.Broadcast.OnNote(table.concat(t, " ")) end `
 
 var testGem = gem.Declare("Test", func() *gem.Module {
-	return &gem.Module{Components: []entity.Type{gaugeType}, Buses: []entity.AnyBus{noteBus, askBus, gaugeBus}}
+	return &gem.Module{Components: []entity.Type{gaugeType, askerType}, Buses: []entity.AnyBus{noteBus, askBus, gaugeBus}}
 })
 
 type files = map[string]string
@@ -137,3 +137,14 @@ func (g *gauge) Activate(ctx entity.Context) error { return gaugeBus.Connect(ctx
 func (g *gauge) Raise(by int)                      { g.Level += by }
 func (g *gauge) Read() reading                     { return reading{g.Level, []string{"a", "b"}} }
 func (g *gauge) Peer() *int                        { return &g.Level }
+
+type asker struct{ Whom entity.ID }
+
+var askerType = entity.Define(asker{}, entity.Descriptor{Name: "Asker", UUID: "{00000000-0000-4000-8000-0000000000A2}"})
+
+func (a *asker) Activate(ctx entity.Context) error {
+	for ask := range askBus.At(ctx.World(), a.Whom) {
+		ask("")
+	}
+	return nil
+}

@@ -59,6 +59,9 @@ func openBasics(lib *vm.Library) {
 		"typeid": typeID,
 		"require": func(l *lua.LState) int {
 			in := running(l)
+			if standard := in.Standard(l.CheckString(1)); standard != nil {
+				return vm.Return(l, standard)
+			}
 			in.Spend(entityCost)
 			file := in.module(l.CheckString(1))
 			if _, err := in.program(file); err != nil && err.Line == 0 {

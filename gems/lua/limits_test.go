@@ -56,6 +56,7 @@ func TestRunawaysAreStoppedAlone(t *testing.T) {
 		"local t = {} while true do t[#t + 1] = {} end":                                      large,
 	} {
 		t.Run(body, func(t *testing.T) {
+			t.Parallel()
 			g := newGameWith(t, tight, files{
 				"wild.lua": ticking("local _\n" + "do " + body + " end"),
 				"tame.lua": ticking("for i = 1, 300 do local t = { i } end note()"),

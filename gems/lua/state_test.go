@@ -304,3 +304,33 @@ func TestASnapshotOpensWithAScriptAndItsModuleBothEdited(t *testing.T) {
 	edited.Step(1)
 	edited.expect("4")
 }
+
+func TestConnectionsComeBackAsTheyWere(t *testing.T) {
+	g := newGame(t, files{
+		"other.lua": ticking("note('other')"),
+		"a.lua": script(`
+			local early = TickBus.Connect({}, nil, TickOrder.First)
+			TickBus.Connect({ OnTick = function() note("a") end }, nil, TickOrder.Last)
+			early:Disconnect()
+			AskBus.Connect({ OnAsk = function() self.asked = (self.asked or 0) + 1 return self.asked end }, Facet.Query("Gauge")[1])`),
+	})
+	g.run("other.lua")
+	target := g.Spawn("target", gaugeType.New())
+	g.run("a.lua")
+	// It asks each time that it starts, and so during a restore too.
+	g.Spawn("asker", askerType.With(asker{target.ID()}))
+	var before entity.Checkpoint
+	must(t, g.w.Checkpoint(&before))
+	saved := g.save()
+	for _, back := range []func(){func() { must(t, g.w.Rewind(&before)) }, func() { g.restore(saved) }} {
+		target.Destroy()
+		if back(); g.hash() != before.Hash() {
+			t.Error("the hash differs")
+		}
+		g.Step(1)
+		g.expect("a", "other")
+		if ask, ok := askBus.FirstAt(g.w, target.ID()); !ok || ask("") != 2 {
+			t.Error("the handler at the entity that came back is missing, or has other state")
+		}
+	}
+}

@@ -83,6 +83,7 @@ do -- addresses
     same(tostring(t), tostring(t))
     same(tostring(t) == tostring({}), false)
     same(#tostring(t), #"table: 0x00000001")
+    same(require("math"), math)
     same(io or os or debug or loadstring or dofile or package, nil)
 end
 

@@ -103,7 +103,7 @@ func EngineImports(gems []*project.Gem) []string {
 	modules := []build.Module{editorModule, viewerModule, build.BuiltIn, build.BuiltInEditor}
 	for _, g := range gems {
 		alone := *g
-		alone.Chain = nil // or a client would seem to have no use for it
+		alone.Chain = nil                                         // or a client would seem to have no use for it
 		for _, kind := range []gem.Kind{gem.Editor, gem.Client} { // the editor has the server's modules
 			own, _ := build.Modules([]*project.Gem{&alone}, kind) // the build reports a failure
 			modules = append(modules, slices.DeleteFunc(own, func(m build.Module) bool { return m.Package != "" && !m.Linked })...)
