@@ -150,3 +150,16 @@ func TestAThousandSwapsLeakNothing(t *testing.T) {
 	g.Step(1)
 	g.expect("old 1052 1052 1052 1052 5 v1050 1052 creak 1 3 7 a")
 }
+
+func TestASwapEditsTheTableThatTheTextNames(t *testing.T) {
+	text := "local states = { idle = { speed = 1 }, run = { speed = 5 } } local current = states.idle " +
+		ticking("note(current.speed, states.idle.speed) current = states.run")
+	g := newGame(t, files{"a.lua": text})
+	g.run("a.lua")
+	g.Step(1)
+	for _, speeds := range [][2]string{{"2", "6"}, {"3", "7"}} {
+		g.swap("a.lua", edit(text, "= 1", "= "+speeds[0], "= 5", "= "+speeds[1]))
+		g.Step(1)
+	}
+	g.expect("1 1", "6 2", "7 3")
+}

@@ -24,6 +24,8 @@ func pathOf(parent uint64, step string) uint64 {
 	return sum(append(binary.LittleEndian.AppendUint64(make([]byte, 0, 64), parent), step...))
 }
 
+func pathKey(path uint64) string { return string(binary.LittleEndian.AppendUint64(nil, path)) }
+
 func (m *Machine) pathTo(parent uint64, key lua.LValue) uint64 { return pathOf(parent, m.gist(key)) }
 
 func (m *Machine) pathWith(path uint64, value lua.LValue) uint64 {
@@ -60,6 +62,9 @@ type baselineMaker struct {
 	seen  map[any]bool
 	sums  []uint64
 	depth int
+
+	first   map[*lua.LTable]uint64
+	aliased *lua.LTable
 }
 
 // maxMergeDepth is how far inside a file's values a swap looks.
@@ -72,8 +77,10 @@ func (b *baselineMaker) add(path uint64, v lua.LValue) {
 	b.depth++
 	switch v := v.(type) {
 	case *lua.LTable:
-		if !b.seen[v] {
-			b.seen[v] = true
+		if first, again := b.first[v]; again {
+			b.aliased.RawSetString(pathKey(first), v)
+		} else if !b.seen[v] {
+			b.first[v] = path
 			for _, e := range b.Entries(nil, v) {
 				b.add(b.pathTo(path, e.Key), e.Value)
 			}

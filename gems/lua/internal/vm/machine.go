@@ -17,10 +17,10 @@ import (
 )
 
 const (
-	// MaxNesting is how deeply calls from the host may nest, as events do.
-	MaxNesting = 32
+	// maxNesting is how deeply calls from the host may nest, as events do.
+	maxNesting = 100
 	// maxThreads bounds the protected calls and coroutines that run inside each other.
-	maxThreads = 160
+	maxThreads = 200
 
 	maxNamed = 20_000 // which are never freed
 
@@ -194,9 +194,9 @@ func (m *Machine) Call(o *Owner, f lua.LValue, args ...lua.LValue) []lua.LValue 
 	switch {
 	case outer == nil:
 		m.burnt = 0
-	case m.nesting > MaxNesting:
-		m.halt("events and spawns nest more than %d deep; is there an endless recursion?", MaxNesting)
-	case m.burnt > nestedBudgets*m.Limits.Instructions:
+	case m.nesting > maxNesting:
+		m.halt("events and spawns nest more than %d deep; is there an endless recursion?", maxNesting)
+	case m.nesting > 2 && m.burnt > nestedBudgets*m.Limits.Instructions: // or a tree of runaways would never end
 		m.fuel = -1
 	}
 	if o.Fault == nil {

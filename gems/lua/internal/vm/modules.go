@@ -15,6 +15,7 @@ const (
 	moduleValue    = iota // what the file returned, or nil while it runs
 	moduleLocals          // a function whose upvalues are the file's own locals
 	moduleBaseline        // a [baseline]
+	moduleAliased         // the tables that the top level put in several places, by the path of the first
 	moduleVersion         // a [version]
 	moduleFailure         // the message, if it failed; N[0] is then the line
 	moduleFailedIn        // and the file
@@ -121,13 +122,13 @@ func (m *Machine) run(p *Program, current bool) module {
 	if len(results) > 0 && results[0] != lua.LNil {
 		value = results[0]
 	}
-	b := baselineMaker{Machine: m, file: p.File, seen: m.foreign(before)}
+	b := baselineMaker{Machine: m, file: p.File, seen: m.foreign(before), first: map[*lua.LTable]uint64{}, aliased: SizedTable(0, 1)}
 	b.add(pathOf(0, "return"), value)
 	b.add(pathOf(0, "local"), record.Refs[moduleLocals])
 	for _, e := range m.changedGlobals(before) {
 		b.add(m.pathTo(pathOf(0, "global"), e.Key), e.Value)
 	}
-	record.Refs[moduleValue], record.Refs[moduleBaseline] = value, b.finish()
+	record.Refs[moduleValue], record.Refs[moduleBaseline], record.Refs[moduleAliased] = value, b.finish(), b.aliased
 	return record
 }
 

@@ -29,8 +29,8 @@ func (m *Machine) Outdated(p *Program) bool {
 	return record.Object != nil && record.version().digest != p.Digest
 }
 
-// BeginSwap runs the top level of p, which is not the current version, for an owner. Unless that sets o.Fault, the swap
-// must be committed or aborted.
+// BeginSwap runs the top level of p, which is not the current version, for an owner.
+// Unless that sets o.Fault, the swap must be committed or aborted.
 func (m *Machine) BeginSwap(o *Owner, p *Program) *Swap {
 	s := &Swap{
 		Machine: m, program: p, old: m.module(p.File), before: m.copyGlobals(), undo: m.Journal(),
@@ -121,7 +121,12 @@ func (s *Swap) merge(path uint64, live, fresh lua.LValue) lua.LValue {
 	if s.depth < maxMergeDepth {
 		s.depth++
 		defer func() { s.depth-- }()
-		if into, from, ok := both[*lua.LTable](live, fresh); ok && !s.seen[from] && s.moved[into] == nil && !s.isMerged(into) {
+		// After state = states.idle the game may have pointed state at another table.
+		meant := s.old.Refs[moduleAliased].(*lua.LTable).RawGetString(pathKey(path))
+		if IsNil(meant) {
+			meant = live
+		}
+		if into, from, ok := both[*lua.LTable](meant, fresh); ok && into != from && !s.seen[from] && s.moved[into] == nil && !s.isMerged(into) {
 			s.mergeTables(path, into, from)
 			return live
 		}
