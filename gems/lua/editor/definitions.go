@@ -181,14 +181,14 @@ func (d *definer) typeOf(t *behavior.Type) string {
 	case t.Kind == behavior.Struct:
 		return d.structOf(t)
 	}
-	name := cmp.Or(typeNames[t.Kind], "any")
+	choices := []string{cmp.Or(typeNames[t.Kind], "any")}
 	for _, choice := range t.Names {
 		if !plainText.MatchString(choice) {
 			return typeNames[t.Kind] + "|string"
 		}
-		name += `|"` + choice + `"`
+		choices = append(choices, `"`+choice+`"`)
 	}
-	return name
+	return strings.Join(choices, "|")
 }
 
 func (d *definer) structOf(t *behavior.Type) string {
@@ -204,13 +204,13 @@ func (d *definer) structOf(t *behavior.Type) string {
 		name = fmt.Sprint(stem, n)
 	}
 	d.names[t.Go], d.taken[name] = name, true
-	text := "\n---@class " + name + "\n"
+	lines := []string{"\n---@class " + name + "\n"}
 	for _, f := range t.Fields {
 		if isName(f.Name) {
-			text += "---@field " + f.Name + " " + d.typeOf(f.Type) + "\n"
+			lines = append(lines, "---@field "+f.Name+" "+d.typeOf(f.Type)+"\n")
 		}
 	}
-	d.structs.WriteString(text)
+	d.structs.WriteString(strings.Join(lines, ""))
 	return name
 }
 
