@@ -119,17 +119,36 @@ func (r *runtime) swap(p *vm.Program) *vm.Error {
 			return err
 		}
 	}
+	tablesEdited := len(users) > 0 && r.tablesDiffer(r.Loaded(p.File).(*lua.LTable), script)
 	for i, in := range users {
-		in.followScript(script)
+		if tablesEdited {
+			in.followScript(script)
+		}
 		if understudies != nil && understudies[i] != nil {
 			in.adopt(swap, understudies[i])
 		}
 	}
 	swap.Commit()
-	for _, in := range users {
+	for _, in := range users[:len(understudies)] {
 		in.relink()
 	}
 	return nil
+}
+
+// tablesDiffer reports whether two versions of a script may give self other tables.
+func (r *runtime) tablesDiffer(from, to *lua.LTable) bool {
+	steps := 10_000 // which also ends the walk of a table that holds itself
+	var same func(a, b lua.LValue) bool
+	same = func(a, b lua.LValue) bool {
+		if steps--; steps < 0 || !r.isData(a) || !r.isData(b) {
+			return steps >= 0 && vm.Equal(a, b)
+		}
+		return slices.EqualFunc(r.Entries(nil, a.(*lua.LTable)), r.Entries(nil, b.(*lua.LTable)), func(p, q vm.Entry) bool {
+			return p.Key == q.Key && same(p.Value, q.Value)
+		})
+	}
+	tables := append(r.ownTables(to), vm.Entry{Key: lua.LString("Properties"), Value: to.RawGetString("Properties")})
+	return slices.ContainsFunc(tables, func(e vm.Entry) bool { return !same(from.RawGet(e.Key), e.Value) })
 }
 
 // followScript applies edits of the defaults, and of the tables that self has copies of.
