@@ -67,7 +67,7 @@ func (x *Sources) Note(s *Snapshot) {
 // it becomes what the source has now. The restore reports them as [AppliedEdit].
 func (x *Sources) Follow(s *Snapshot) *Snapshot {
 	following := *s
-	following.amend = x.applyEdits
+	following.amend, following.file = x.applyEdits, "" // a reload's file means nothing to the user
 	return &following
 }
 
