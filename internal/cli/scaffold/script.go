@@ -19,7 +19,7 @@ const (
 // NewScript adds a component in Lua to the assets of a Gem in any language, which
 // comes to depend on the Lua Gem. It also goes on a new entity in the level.
 func (s Scaffolder) NewScript(ctx context.Context, gemName, name string) (Result, error) {
-	if err := checkComponentName(name); err != nil { // so it is no keyword of Lua's
+	if err := checkComponentName(name); err != nil {
 		return Result{}, err
 	}
 	g, err := s.findOwnGem(gemName)

@@ -26,7 +26,7 @@ var (
 	toolPrefixes = []string{
 		".facet", ".git", ".hg", ".svn", ".jj", ".p4", ".lfsconfig", ".mailmap", ".keep",
 		".ds_store", "._", ".#", ".editorconfig", ".idea", ".vs", ".zed", ".devcontainer", ".env", ".direnv", ".tool-versions",
-		".ci", ".circleci", ".travis", ".docker", ".pre-commit", ".golangci", ".goreleaser", ".clang", ".prettier", ".eslint",
+		".ci", ".circleci", ".travis", ".docker", ".pre-commit", ".golangci", ".goreleaser", ".clang", ".prettier", ".eslint", ".luarc",
 	}
 )
 
