@@ -69,7 +69,7 @@ func selectIn(t *testing.T, dir, ship string) (shipped []string, refused problem
 
 func TestOnlyAssetsAreShipped(t *testing.T) {
 	files := map[string]string{".gitignore": ".cache/\ndist/", "ca.pem": "-----BEGIN CERTIFICATE-----"}
-	for name := range strings.FieldsSeq(`Levels/a.prefab Sounds/it's.ogg go.sum .env .git/HEAD .github/ci.yml .cache/x user/save Registry/a.setreg
+	for name := range strings.FieldsSeq(`Levels/a.prefab Sounds/it's.ogg go.sum .env .luarc.json .git/HEAD .github/ci.yml .cache/x user/save Registry/a.setreg
 		Levels/.a.prefab1234567890123 dist/match.snapshot Gems/A/gem.json Gems/A/a.GO Gems/A/a.c Gems/A/testdata/x.png Gems/A/liba.so vendor/x/y.txt`) {
 		files[name] = ""
 	}
