@@ -13,5 +13,5 @@ func ExampleHeader() {
 			fmt.Print(line)
 		}
 	}
-	// Output: #define FACET_ABI_VERSION 1
+	// Output: #define FACET_ABI_VERSION 2
 }
