@@ -15,13 +15,19 @@ import (
 )
 
 func TestTheLanguageAndTheMathsClasses(t *testing.T) {
-	for _, name := range []string{"language.lua", "maths.lua"} {
+	for _, name := range []string{"language.lua", "compiler.lua", "maths.lua"} {
 		text, err := os.ReadFile("testdata/" + name)
 		must(t, err)
 		g := newGame(t, files{name: string(text)})
 		g.run(name)
 		g.healthy()
 	}
+}
+
+func TestALongTableKeepsEachItemInItsPlace(t *testing.T) {
+	g := newGame(t, files{"a.lua": script("local t = { 1, " + strings.Repeat("0, ", 29999) + "x = 2, 3 } note(#t, t[1], t.x, t[30001])")})
+	g.run("a.lua")
+	g.expect("30001 1 2 3")
 }
 
 func TestLifecycleAndTicks(t *testing.T) {

@@ -68,6 +68,7 @@ func Compile(file string, text []byte) (*Program, *Error) {
 	} else if err != nil {
 		return fail(0, "%v", err)
 	}
+	mend(main)
 	p := &Program{File: file, main: main, functions: map[string]*lua.FunctionProto{}, constants: map[string]bool{}}
 	p.index(main, "", r.names)
 	p.Digest, p.entry = digest(main), p.reach(EntryPoint)

@@ -2,7 +2,6 @@ package vm
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/yuin/gopher-lua/ast"
@@ -27,6 +26,7 @@ type rewriter struct {
 	names     map[site][]string
 	functions int             // around the code being rewritten
 	loops     []*countingLoop // likewise
+	closures  int             // so far
 	depth     int
 	tooDeep   int // the line
 }
@@ -42,7 +42,7 @@ func (r *rewriter) chunk(statements []ast.Stmt) []ast.Stmt {
 			names = append(names, local.Names...)
 		}
 	}
-	statements = r.block(statements)
+	statements = r.sequence(statements)
 	end := len(statements)
 	if end == 0 {
 		return nil
@@ -70,12 +70,7 @@ func at[N ast.PositionHolder](node N, where ast.PositionHolder) N {
 
 func hookCall(name string, where ast.PositionHolder, args ...ast.Expr) *ast.FuncCallExpr {
 	if n := len(args); n > 0 { // each argument is one value
-		switch last := args[n-1].(type) {
-		case *ast.FuncCallExpr:
-			last.AdjustRet = true
-		case *ast.Comma3Expr:
-			last.AdjustRet = true
-		}
+		parenthesize(args[n-1], true)
 	}
 	return at(&ast.FuncCallExpr{Func: at(&ast.StringExpr{Value: name}, where), Args: args, AdjustRet: true}, where)
 }
@@ -96,7 +91,12 @@ func (r *rewriter) descend(node ast.PositionHolder) bool {
 	return true
 }
 
-func (r *rewriter) block(statements []ast.Stmt) (rewritten []ast.Stmt) {
+func (r *rewriter) block(statements []ast.Stmt) []ast.Stmt {
+	return r.sequence(endScopeAtLabel(statements))
+}
+
+// sequence is block for statements whose locals are needed after the last of them.
+func (r *rewriter) sequence(statements []ast.Stmt) (rewritten []ast.Stmt) {
 	for _, s := range statements {
 		if !r.descend(s) {
 			return nil
@@ -104,17 +104,19 @@ func (r *rewriter) block(statements []ast.Stmt) (rewritten []ast.Stmt) {
 		if r.functions > 0 && declaresFunction(s) {
 			rewritten = append(rewritten, hookStatement(hookMade, s))
 		}
-		rewritten = append(rewritten, r.statement(s))
+		before := r.closures
+		s = r.statement(s)
+		rewritten = append(rewritten, marked(s, r.closures > before)...)
 		r.depth--
 	}
 	return rewritten
 }
 
-// declaresFunction reports whether s has a function that no call can be put round.
+// declaresFunction reports whether s has a function that no call can be put round. Only
+// its last line tells "local function f" from "local f = function", in which f is not yet in scope.
 func declaresFunction(s ast.Stmt) bool {
-	if local, ok := s.(*ast.LocalAssignStmt); ok && len(local.Names) == 1 && len(local.Exprs) == 1 {
-		_, ok = local.Exprs[0].(*ast.FunctionExpr)
-		return ok
+	if local, ok := s.(*ast.LocalAssignStmt); ok {
+		return local.LastLine() != 0
 	}
 	_, ok := s.(*ast.FuncDefStmt)
 	return ok
@@ -137,7 +139,7 @@ func (r *rewriter) statement(s ast.Stmt) ast.Stmt {
 	case *ast.WhileStmt:
 		s.Condition, s.Stmts = r.expression(s.Condition, ""), r.block(s.Stmts)
 	case *ast.RepeatStmt:
-		s.Stmts, s.Condition = r.block(s.Stmts), r.expression(s.Condition, "")
+		s.Stmts, s.Condition = r.sequence(s.Stmts), r.expression(s.Condition, "")
 	case *ast.IfStmt:
 		s.Condition, s.Then, s.Else = r.expression(s.Condition, ""), r.block(s.Then), r.block(s.Else)
 	case *ast.NumberForStmt:
@@ -165,43 +167,18 @@ func (r *rewriter) assignment(s *ast.AssignStmt) ast.Stmt {
 	for _, target := range s.Lhs {
 		r.rebind(pathName(target))
 	}
-	for _, target := range s.Lhs {
-		switch field, ok := target.(*ast.AttrGetExpr); {
-		case !ok || isSmallKey(field.Key):
-		case len(s.Lhs) == 1 && len(s.Rhs) == 1:
-			return r.setField(s)
-		default:
-			return spellOut(s)
-		}
+	if clobbers(s) {
+		return r.spellOut(s)
 	}
-	return s
+	return r.assignOne(s)
 }
 
-// spellOut turns an assignment to several targets into one to locals, and then one to each.
-func spellOut(s *ast.AssignStmt) ast.Stmt {
-	locals := at(&ast.LocalAssignStmt{}, s)
-	declare := func() ast.Expr {
-		locals.Names = append(locals.Names, "("+strconv.Itoa(len(locals.Names))+")")
-		return at(&ast.IdentExpr{Value: locals.Names[len(locals.Names)-1]}, s)
+func (r *rewriter) assignOne(s *ast.AssignStmt) ast.Stmt {
+	if field, ok := s.Lhs[0].(*ast.AttrGetExpr); ok && !isSmallKey(field.Key) {
+		return r.setField(s)
 	}
-	for _, target := range s.Lhs {
-		if field, ok := target.(*ast.AttrGetExpr); ok {
-			locals.Exprs = append(locals.Exprs, field.Object, field.Key)
-			field.Object, field.Key = declare(), declare()
-		}
-	}
-	locals.Exprs = append(locals.Exprs, s.Rhs...)
-	var sets []ast.Stmt
-	for _, target := range s.Lhs {
-		if field, ok := target.(*ast.AttrGetExpr); ok {
-			sets = append(sets, hookStatement(hookSet, s, field.Object, field.Key, declare()))
-		} else {
-			sets = append(sets, at(&ast.AssignStmt{Lhs: []ast.Expr{target}, Rhs: []ast.Expr{declare()}}, s))
-		}
-	}
-	sets = append(sets, locals)
-	slices.Reverse(sets) // Lua assigns from the right
-	return at(&ast.DoBlockStmt{Stmts: sets}, s)
+	parenthesize(s.Rhs[0], false) // or a call would be made in a parameter's register, over the locals after it
+	return s
 }
 
 // isSmallKey reports whether a key can make a table only a little larger, once.
@@ -223,6 +200,10 @@ func (r *rewriter) expression(e ast.Expr, name string) ast.Expr {
 	}
 	defer func() { r.depth-- }()
 	switch e := e.(type) {
+	case *ast.NumberExpr:
+		for len(e.Value) > 1 && e.Value[0] == '0' && e.Value[1]-'0' < 10 { // or it would be octal
+			e.Value = e.Value[1:]
+		}
 	case *ast.AttrGetExpr:
 		e.Object, e.Key = r.expression(e.Object, ""), r.expression(e.Key, "")
 	case *ast.TableExpr:
@@ -261,7 +242,9 @@ func (r *rewriter) table(e *ast.TableExpr, name string) {
 		if field.Key = r.expression(field.Key, ""); !isSmallKey(field.Key) {
 			field.Key = hookCall(hookKey, field.Key, field.Key)
 		}
-		field.Value = r.expression(field.Value, inner)
+		if field.Value = r.expression(field.Value, inner); field.Key != nil {
+			parenthesize(field.Value, true) // or the last would also be taken for an item
+		}
 	}
 }
 
@@ -283,6 +266,7 @@ func (r *rewriter) function(f *ast.FunctionExpr, name string) {
 	r.names[where] = append(r.names[where], strings.NewReplacer("/", "_", "#", "_").Replace(name))
 	r.rebind(f.ParList.Names...)
 	r.functions++
+	r.closures++
 	f.Stmts = r.block(f.Stmts)
 	r.functions--
 }

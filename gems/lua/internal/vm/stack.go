@@ -107,12 +107,16 @@ func encode(op, a, b, c int) uint32 { return uint32(op<<26 | a<<18 | c<<9 | b) }
 
 func (i instruction) op() int { return int(i >> 26) }
 func (i instruction) a() int  { return int(i>>18) & 0xff }
+func (i instruction) b() int  { return int(i) & 0x1ff }
 func (i instruction) c() int  { return int(i>>9) & 0x1ff }
+func (i instruction) bx() int { return int(i) & 0x3ffff }
 
-func jump(from, to int) uint32 {
-	const bias = 1<<17 - 1
-	return uint32(lua.OP_JMP<<26 | (to - from - 1 + bias))
-}
+const jumpBias = 1<<17 - 1
+
+// target is the inverse of jump.
+func (i instruction) target(from int) int { return from + 1 + i.bx() - jumpBias }
+
+func jump(from, to int) uint32 { return uint32(lua.OP_JMP<<26 | (to - from - 1 + jumpBias)) }
 
 // notAFunction names what the running code has failed to call, which gopher-lua does not.
 func (m *Machine) notAFunction(otherwise string) string {
