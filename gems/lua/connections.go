@@ -17,6 +17,8 @@ import (
 // A connection is what Connect returns. Its owner's state lists it while it is open.
 var connectionClass = &vm.Class{Name: "Connection", Numbers: 2, Refs: connectionRefs}
 
+const maxConnections = 10_000
+
 // The Refs of a connection.
 const (
 	connectionHandler = iota
@@ -90,7 +92,9 @@ func openConnections(lib *vm.Library) {
 // connectFromLua is Bus.Connect(handler, address, order).
 func (in *instance) connectFromLua(l *lua.LState, v *view, open bool) lua.LValue {
 	in.Spend(sendCost + len(in.items(stateConnections)))
-	in.Allocate(1 << 10)
+	if in.Allocate(1 << 10); len(in.items(stateConnections)) >= maxConnections {
+		in.Overgrown("it has %d connections, which is the limit; disconnect those that it no longer needs", maxConnections)
+	}
 	c := connectionClass.New(l.CheckTable(1), lua.LString(v.name), lua.LNil, lua.LNil, in.State.Value())
 	if in.rehearsal.isOutside() {
 		return c.Value()
@@ -102,6 +106,7 @@ func (in *instance) connectFromLua(l *lua.LState, v *view, open bool) lua.LValue
 	vm.Must(l, err)
 	if bus.Address != nil {
 		in.setAddress(l, c, 2)
+		open = open || l.Get(2) != lua.LNil // as O3DE's CreateHandler does when given an address
 	}
 	order := l.OptNumber(3, lua.LNumber(bus.Order))
 	if results, _ := in.callMethod(l.Get(1), "Get"+bus.Name+"Order"); len(results) > 0 { // as O3DE's GetTickOrder

@@ -208,8 +208,10 @@ func spawn(l *lua.LState) int {
 		in.rehearsal.reads(false)
 		return vm.Return(l, in.id(0), vm.NewTable())
 	}
+	in.checkPopulation()
 	spawned, err := in.Spawn(in.locate(path), at, parts...)
 	vm.Must(l, err)
+	in.countSpawned(spawned.Entities...)
 	in.Spend(entityCost * len(spawned.Entities))
 	return vm.Return(l, in.id(spawned.Root), vm.List(in.ids(spawned.Entities)...))
 }
@@ -228,7 +230,9 @@ func create(l *lua.LState) int {
 		in.rehearsal.reads(false)
 		return vm.Return(l, in.id(0))
 	}
+	in.checkPopulation()
 	id, err := in.Create(at, parts...)
 	vm.Must(l, err)
+	in.countSpawned(id)
 	return vm.Return(l, in.id(id))
 }

@@ -35,31 +35,35 @@ func TestRunawaysAreStoppedAlone(t *testing.T) {
 		"local t = setmetatable({}, { __index = function(t, k) return t[k].x end }) return t.x":                                  deep,
 		"AskBus.Connect({ OnAsk = function() AskBus.Event.OnAsk(self.entityId, '') end }) AskBus.Event.OnAsk(self.entityId, '')": deep,
 
-		`local s = "x" while true do s = s .. s end`:                                         large,
-		`self.s = (self.s or "x"):rep(2)`:                                                    large,
-		`self.s = string.rep("x", 1e12)`:                                                     large,
-		`self.s = (self.s or "x"):gsub("^.*", "%0%0%0%0")`:                                   large + "|" + loop,
-		`self.s = table.concat({ self.s or "x", self.s or "x" })`:                            large,
-		`self.s = ("%s%s"):format(self.s or "x", self.s or "x")`:                             large,
-		`self[#self + 1] = ("x"):rep(100000)`:                                                large,
-		"for i = 1, 5000 do table.insert(self, i) end":                                       large,
-		`for i = 1, 1000 do self[math.random() .. ""] = true end`:                            large,
-		"for i = 1, 1000 do self.head = { next = self.head } end":                            large,
-		"for i = 1, 1000 do local f = self.f local function g() return f end self.f = g end": large,
-		"for i = 1, 2 do local i = 900000 self[i] = 1 end":                                   large,
-		"for i = 1, 2 do i = 900000 self[i] = 1 end":                                         large,
-		"self.t = { [1000000] = 1 }":                                                         large,
-		"self.list = self.list or vector_float() self.list:Resize(#self.list + 9000)":        large,
-		"for i = 1, 20 do self[#self + 1] = coroutine.create(print) end":                     large,
-		"Hoard = Hoard or {} for i = 1, 1000 do Hoard[#Hoard + 1] = {} end":                  large,
-		"T.hoard = T.hoard or {} for i = 1, 1000 do table.insert(T.hoard, {}) end":           large,
-		"local t = {} while true do t[#t + 1] = {} end":                                      large,
+		`local s = "x" while true do s = s .. s end`:                                                            large,
+		`self.s = (self.s or "x"):rep(2)`:                                                                       large,
+		`self.s = string.rep("x", 1e12)`:                                                                        large,
+		`self.s = (self.s or "x"):gsub("^.*", "%0%0%0%0")`:                                                      large + "|" + loop,
+		`self.s = table.concat({ self.s or "x", self.s or "x" })`:                                               large,
+		`self.s = ("%s%s"):format(self.s or "x", self.s or "x")`:                                                large,
+		`self[#self + 1] = ("x"):rep(100000)`:                                                                   large,
+		"for i = 1, 5000 do table.insert(self, i) end":                                                          large,
+		`for i = 1, 1000 do self[math.random() .. ""] = true end`:                                               large,
+		"for i = 1, 1000 do self.head = { next = self.head } end":                                               large,
+		"for i = 1, 1000 do local f = self.f local function g() return f end self.f = g end":                    large,
+		"for i = 1, 2 do local i = 900000 self[i] = 1 end":                                                      large,
+		"for i = 1, 2 do i = 900000 self[i] = 1 end":                                                            large,
+		"self.t = { [1000000] = 1 }":                                                                            large,
+		"self.list = self.list or vector_float() self.list:Resize(#self.list + 9000)":                           large,
+		"for i = 1, 20 do self[#self + 1] = coroutine.create(print) end":                                        large,
+		"Hoard = Hoard or {} for i = 1, 1000 do Hoard[#Hoard + 1] = {} end":                                     large,
+		"T.hoard = T.hoard or {} for i = 1, 1000 do table.insert(T.hoard, {}) end":                              large,
+		"for i = 1, 100 do Facet.Create('x') end":                                                               "entities",
+		"for i = 1, 50 do Facet.Spawn('Crate.prefab') end":                                                      "entities",
+		"local m = SpawnableScriptMediator() for i = 1, 50 do m:Spawn(m:CreateSpawnTicket('Crate.prefab')) end": "entities",
+		"local t = {} while true do t[#t + 1] = {} end":                                                         large,
 	} {
 		t.Run(body, func(t *testing.T) {
 			t.Parallel()
 			g := newGameWith(t, tight, files{
-				"wild.lua": ticking("local _\n" + "do " + body + " end"),
-				"tame.lua": ticking("for i = 1, 300 do local t = { i } end note()"),
+				"wild.lua":     ticking("local _\n" + "do " + body + " end"),
+				"Crate.prefab": cratePrefab,
+				"tame.lua":     ticking("for i = 1, 300 do local t = { i } end note()"),
 			})
 			g.run("tame.lua")
 			wild := g.run("wild.lua")
@@ -105,6 +109,45 @@ func TestScriptsThatSpawnThemselvesAreStopped(t *testing.T) {
 	for e := range g.w.Entities() {
 		e.Destroy()
 	}
+}
+
+func TestAScriptThatDoublesInEachTickIsStopped(t *testing.T) {
+	for body, want := range map[string]string{
+		`Facet.Create("a", { LuaScript = { Script = "a.lua" } })`: "entities",
+		`TickBus.Connect({ OnTick = T.OnTick })`:                  "connections",
+	} {
+		g := newGameWith(t, gemtest.Options{Settings: map[string]any{"/Lua/MemoryMiB": 16}}, files{
+			"a.lua": ticking(body), "b.lua": ticking(`for i = 1, 1000 do Facet.Destroy(Facet.Create("b")) end`),
+		})
+		g.run("a.lua")
+		g.run("b.lua")
+		g.Step(16)
+		faults := lua.Faults(g.w)
+		if len(faults) == 0 || g.w.Len() > 17000 {
+			t.Errorf("%s: %d entities, and %d stopped", body, g.w.Len(), len(faults))
+		}
+		for _, f := range faults {
+			if f.File != "a.lua" || f.Line != 1 || !strings.Contains(f.Message, want) {
+				t.Fatal(f)
+			}
+		}
+	}
+}
+
+func TestLongListsAreWorkedThroughInOneCall(t *testing.T) {
+	g := newGame(t, files{"a.lua": script(`
+		local t, n = {}, 0
+		local function fill(size) for i = 1, size do t[#t + 1] = i end end
+		fill(100000)
+		for _ in next, t do n = n + 1 end
+		while #t > 0 do t[#t] = nil end
+		fill(100000)
+		for i = 1, #t do t[i] = nil end
+		fill(20000)
+		while next(t) do n = n + 1; table.remove(t, 1) end
+		note(n)`)})
+	g.run("a.lua")
+	g.expect("120000")
 }
 
 func TestManyScriptsThatEachGrowALittleAreStopped(t *testing.T) {

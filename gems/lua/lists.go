@@ -8,7 +8,7 @@ import (
 	"github.com/facet-engine/facet/gems/lua/internal/vm"
 )
 
-// listClass is O3DE's vector, whose items are its Refs. Indexing counts from 1, and its methods from 0.
+// listClass is O3DE's vector, whose items are its Refs. As there, Insert and Erase count from 0, and all else from 1.
 var listClass = &vm.Class{Name: "vector"}
 
 func newList(items ...lua.LValue) lua.LValue { return listClass.New(items...).Value() }
@@ -39,7 +39,7 @@ func openLists(lib *vm.Library) {
 	}
 	funcs := vm.Funcs{
 		"size":     func(l *lua.LState) int { return vm.Return(l, lua.LNumber(len(*items(l)))) },
-		"at":       func(l *lua.LState) int { return at(l, l.CheckInt(2)) },
+		"at":       func(l *lua.LState) int { return at(l, l.CheckInt(2)-1) },
 		"front":    func(l *lua.LState) int { return at(l, 0) },
 		"back":     func(l *lua.LState) int { return at(l, len(*items(l))-1) },
 		"empty":    func(l *lua.LState) int { return vm.Return(l, lua.LBool(len(*items(l)) == 0)) },
@@ -54,9 +54,15 @@ func openLists(lib *vm.Library) {
 		"Resize":   func(l *lua.LState) int { resize(l, l.CheckInt(2)); return 0 },
 		"Reserve":  func(*lua.LState) int { return 0 },
 		"Erase":    func(l *lua.LState) int { i := place(l, 0); *items(l) = slices.Delete(*items(l), i, i+1); return 0 },
-		"AssignAt": func(l *lua.LState) int { (*items(l))[place(l, 0)] = l.CheckAny(3); return 0 },
+		"AssignAt": func(l *lua.LState) int {
+			if !listClass.Set(l, listClass.Check(l, 1), l.Get(2), l.CheckAny(3)) {
+				l.ArgError(2, "the index is out of range; it counts from 1")
+			}
+			return 0
+		},
 		"Insert": func(l *lua.LState) int {
 			vm.Of(l).Allocate(200)
+			resize(l, max(len(*items(l)), l.CheckInt(2)))
 			*items(l) = slices.Insert(*items(l), place(l, 1), l.CheckAny(3))
 			return 0
 		},

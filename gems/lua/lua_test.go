@@ -166,6 +166,18 @@ return T`})
 	e.Destroy()
 }
 
+func TestCreateHandlerConnectsIfGivenAnAddress(t *testing.T) {
+	g := newGame(t, files{"a.lua": script(`note(EntityBus.CreateHandler({}, self.entityId):IsConnected(), EntityBus.CreateHandler({}):IsConnected())`)})
+	g.run("a.lua")
+	g.expect("true false")
+}
+
+func TestAttributesMayBeCapitalized(t *testing.T) {
+	g := newGame(t, files{"a.lua": `return { Properties = { N = { default = 1, Max = 5 } }, OnActivate = function(self) note(self.Properties.N) end }`})
+	g.run("a.lua", map[string]any{"N": 9})
+	g.expect("5")
+}
+
 func TestTicketsSpawnAndDespawn(t *testing.T) {
 	g := newGame(t, files{"Prefabs/Crate.prefab": cratePrefab, "a.lua": `
 local T = { Properties = { Prefab = { default = SpawnableScriptAssetRef() } } }

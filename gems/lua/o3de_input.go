@@ -50,12 +50,20 @@ func openInput(lib *vm.Library) {
 	inputID.Get, gameplayID.Get = actionNameCrc(0), actionNameCrc(1)
 
 	inputText := func(o *vm.Object) string { return o.Refs[0].String() }
-	lib.Class(inputID, maths.Common(inputID, vm.Funcs{"new": func(l *lua.LState) int {
+	inputID.Set = func(l *lua.LState, o *vm.Object, key, _ lua.LValue) bool {
+		ok := key == lua.LString("actionName") || key == lua.LString("actionNameCrc")
+		if ok {
+			o.Refs[0] = lowerName(l, 3)
+		}
+		return ok
+	}
+	newInputID := func(l *lua.LState) int {
 		if l.GetTop() == 0 {
 			l.Push(lua.LString(""))
 		}
 		return vm.Return(l, inputID.New(lowerName(l, l.GetTop())).Value()) // there is only one local user
-	}}, inputText))
+	}
+	lib.Class(inputID, maths.Common(inputID, vm.Funcs{"new": newInputID, "CreateInputEventNotificationId": newInputID}, inputText))
 	addView(valueBus("InputEventNotification", inputID, inputText, behavior.Float, "OnPressed", "OnHeld", "OnReleased"))
 
 	gameplayText := func(o *vm.Object) string {

@@ -86,7 +86,9 @@ func (in *instance) request(l *lua.LState, place ...lua.LValue) int {
 		return vm.Return(l, lua.LFalse)
 	}
 	if in.acts(entityCost) {
-		in.Allocate(1 << 10)
+		if in.Allocate(1 << 10); len(place) > 0 {
+			in.checkPopulation()
+		}
 		list := in.list(stateRequests)
 		if list.Refs = append(list.Refs, vm.Record.New(append([]lua.LValue{m.Value(), t.Value()}, place...)...).Value()); len(list.Refs) == 1 {
 			in.After(spawnTimer, 0, func() error { in.fire(spawnTimer); return nil })
@@ -121,6 +123,7 @@ func (in *instance) serve(l *lua.LState, t *vm.Object, place []lua.LValue) error
 		if err != nil {
 			return err
 		}
+		in.countSpawned(spawned.Entities...)
 		ids := in.ids(spawned.Entities)
 		in.keep(t, ids)
 		name, args = "OnSpawn", append(args, native{in.runtime, newList(ids...)})
@@ -134,24 +137,20 @@ func (in *instance) serve(l *lua.LState, t *vm.Object, place []lua.LValue) error
 
 // keep notes a ticket's new entities. Each time that a list has doubled, it drops what has gone.
 func (in *instance) keep(t *vm.Object, ids []lua.LValue) {
-	gone := func(v lua.LValue) bool {
-		id, ok := vm.IDOf(v)
-		return ok && !in.world.Entity(entity.ID(id)).Alive()
-	}
 	doubles := func(from, more int) bool { return from^(from+more) > from }
 	tickets := in.list(stateTickets)
 	if len(t.Refs) == 1 && !slices.Contains(tickets.Refs, t.Value()) {
 		if doubles(len(tickets.Refs), 1) {
 			tickets.Refs = slices.DeleteFunc(tickets.Refs, func(v lua.LValue) bool {
 				other := vm.ObjectOf(v)
-				other.Refs = slices.DeleteFunc(other.Refs, gone)
+				other.Refs = slices.DeleteFunc(other.Refs, in.isGone)
 				return len(other.Refs) == 1
 			})
 		}
 		tickets.Refs = append(tickets.Refs, t.Value())
 	}
 	if doubles(len(t.Refs), len(ids)) {
-		t.Refs = slices.DeleteFunc(t.Refs, gone)
+		t.Refs = slices.DeleteFunc(t.Refs, in.isGone)
 	}
 	t.Refs = append(t.Refs, ids...)
 }

@@ -35,7 +35,10 @@ func (d declared) attribute(name string) lua.LValue {
 	if d.table == nil || d.usual == nil {
 		return lua.LNil
 	}
-	return d.table.RawGetString(name)
+	if v := d.table.RawGetString(name); v != lua.LNil {
+		return v
+	}
+	return d.table.RawGetString(strings.ToUpper(name[:1]) + name[1:]) // as O3DE's manual writes them
 }
 
 func (d declared) number(name string, usual float64) float64 {

@@ -334,3 +334,25 @@ func TestConnectionsComeBackAsTheyWere(t *testing.T) {
 		}
 	}
 }
+
+func TestACoroutineMayWaitInsideAnExpression(t *testing.T) {
+	texts := files{"a.lua": ticking(`
+		self.talk = self.talk or coroutine.wrap(function()
+			local said, key, ask = {}, "k", coroutine.yield
+			said[key] = "<" .. ({ [ask()] = ask() })[2] .. ">"
+			note(said.k)
+		end)
+		self.talk(select(2, Facet.Time()))`)}
+	g := newGame(t, texts)
+	g.run("a.lua")
+	for range 2 {
+		g.Step(1)
+		fresh := newGame(t, texts)
+		if fresh.restore(g.save()); fresh.hash() != g.hash() {
+			t.Error("the restored world has another hash")
+		}
+		g = fresh
+	}
+	g.Step(1)
+	g.expect("<3>")
+}

@@ -1,4 +1,4 @@
--- Each assertion holds in the reference Lua, except under "order" and "addresses".
+-- Each assertion holds in the reference Lua, 5.1 or 5.4, except under "order" and "addresses".
 local function same(got, want)
     if got ~= want then error(string.format("got %s, want %s", tostring(got), tostring(want)), 2) end
 end
@@ -63,6 +63,13 @@ do -- tables
     local sum = 0
     for k, v in pairs({ 1, nil, 3, [40] = 5 }) do sum = sum + k * v end
     same(sum, 210)
+    same(table.maxn({ 1, [7.5] = 1 }), 7.5)
+    same(all(unpack(table.move({ 1, 2, 3 }, 1, 3, 2))) .. all(unpack(table.move({ 1, 2 }, 2, 2, 1, {}))), "1|1|2|32")
+    same(all(next({ 5, nil, 7 }, 1)) .. all(next({ 5 })) .. all(pairs({ a = 1 })({ a = 1 })), "3|71|5a|1")
+    local told
+    t = setmetatable({ 1 }, { __newindex = function(_, k) told = k end })
+    for i = 1, 2 do t[i] = nil end
+    same(all(#t, told), "0|2")
 end
 
 do -- order
@@ -109,6 +116,11 @@ do -- strings
     same(all(unpack(words)), "1a|2b")
     same(("%5.2f|%-3d|%03x|%s|%q|%g|%%|%c"):format(3.14159, 7, 255, true, 'a"\n', 1e20, 65), ' 3.14|7  |0ff|true|"a\\"\\\n"|1e+20|%|A')
     same(all(tonumber("1e2"), tonumber(" 0x10 "), tonumber("z", 36), tostring(tonumber("nan")), tostring(tonumber(""))), "100|16|35|nil|nil")
+    same(all(("abc"):byte()) .. all(("abc"):byte(-2, 9)) .. all(("abc"):byte(0)), "9798|99")
+    same(all(string.len(0.1 + 0.2), rawlen("ab"), ("abc"):sub("2"), math.modf(1 / 0)), "3|2|bc|inf|0")
+    same(("%3s|%-3s|%.1s|%5.1f"):format("é", "é", "ab", -1 / 0), " é|é |a| -inf")
+    same("\x41\u{e9}1\\x41\z
+          !" .. [[\x41"]] .. '"\'\x42', "Aé1\\" .. "x41!\\" .. "x41\"\"'B") -- it's not \x41
     fails("pattern", string.find, "a", "[a")
     fails("invalid format", string.format, "%999d", 1)
 end

@@ -67,7 +67,17 @@ list:push_back(X)
 list:PushBack(Y)
 list[3] = Z
 list:Erase(0)
-assert(#list == 2 and list:GetSize() == 2 and list[1] == Y and list:at(1) == Z and list[3] == nil)
+assert(#list == 2 and list:GetSize() == 2 and list[1] == Y and list:at(1) == Y and list:At(2) == Z and list[3] == nil)
+list:AssignAt(3, X)
+list:Insert(0, Z)
+assert(#list == 4 and list[1] == Z and list[4] == X)
+assert(Color() == Color(1, 1, 1, 1) and Color.CreateZero().a == 0 and X:Unary() == -X)
+local placed = Transform.CreateIdentity()
+placed.translation, placed.rotation = Y, Quaternion.CreateRotationZ(1)
+assert(placed == Transform.CreateFromQuaternionAndTranslation(Quaternion.CreateRotationZ(1), Y))
+local action = InputEventNotificationId()
+action.actionName = "Jump"
+assert(action == InputEventNotificationId.CreateInputEventNotificationId(0, "jump"))
 for i, item in ipairs(list) do assert(item == list[i]) end
 
 return {}

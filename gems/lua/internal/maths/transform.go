@@ -125,6 +125,14 @@ func openTransform(lib *vm.Library) {
 		funcs[getter](l)
 		return l.Get(-1)
 	}
+	Transform.Set = func(l *lua.LState, _ *vm.Object, key, _ lua.LValue) bool {
+		setter := map[lua.LValue]string{lua.LString("translation"): "SetTranslation", lua.LString("position"): "SetTranslation", lua.LString("rotation"): "SetRotation"}[key]
+		if setter != "" {
+			l.Remove(2)
+			funcs[setter](l)
+		}
+		return setter != ""
+	}
 	lib.Class(Transform, Common(Transform, funcs, func(o *vm.Object) string {
 		t := Go(o).(geom.Transform)
 		axes := basis(t)

@@ -107,8 +107,8 @@ func (c family) create(l *lua.LState) (t tuple) {
 		}
 		return t
 	}
-	if l.GetTop() == 1 {
-		return tuple{1, 1, 1, 1}.scale(Number(l, 1))
+	if l.GetTop() == 1 || l.GetTop() == 0 && c.Class == Color { // which is then white
+		return tuple{1, 1, 1, 1}.scale(optional(l, 1, 1))
 	}
 	for i := 0; i < c.Numbers && l.GetTop() > 0; i++ {
 		if t[i] = 1; i < 3 || c.Class != Color || l.GetTop() > 3 {
@@ -129,7 +129,7 @@ func (c family) funcs(more vm.Funcs) vm.Funcs {
 	funcs := vm.Funcs{
 		"new": c.makes(c.create), "ConstructFromValues": c.makes(c.create),
 		"__add": add, "__sub": subtract, "__mul": multiply, "__div": divide, "__unm": negate, "__lt": less, "__le": atMost,
-		"Add": add, "Subtract": subtract, "Multiply": multiply, "MultiplyFloat": multiply, "Divide": divide, "DivideFloat": divide, "Negate": negate,
+		"Add": add, "Subtract": subtract, "Multiply": multiply, "MultiplyFloat": multiply, "Divide": divide, "DivideFloat": divide, "Negate": negate, "Unary": negate,
 		"LessThan": less, "IsLessThan": less, "LessEqualThan": atMost, "IsLessEqualThan": atMost,
 		"IsGreaterThan":      c.compare(func(x, y float64) bool { return x > y }),
 		"IsGreaterEqualThan": c.compare(func(x, y float64) bool { return x >= y }),

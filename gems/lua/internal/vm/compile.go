@@ -49,7 +49,7 @@ func Compile(file string, text []byte) (*Program, *Error) {
 	case bytes.HasPrefix(text, []byte("#")): // Lua passes over such a first line
 		text = slices.Concat([]byte("--"), text)
 	}
-	chunk, err := parse.Parse(bytes.NewReader(text), file)
+	chunk, err := parse.Parse(bytes.NewReader(plainEscapes(text)), file)
 	if e, ok := errors.AsType[*parse.Error](err); ok {
 		if e.Pos.Line == parse.EOF {
 			return fail(1+bytes.Count(bytes.TrimSpace(text), []byte("\n")), "%s at the end of the file; is an end, a quote or a bracket missing?", e.Message)

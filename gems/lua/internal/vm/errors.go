@@ -44,6 +44,9 @@ func (m *Machine) caught(thrown any) *failure {
 	if e.Message == "attempt to call a non-function object" {
 		e.Message = m.notAFunction(e.Message)
 	}
+	if e.Message == "stack overflow" {
+		e.Message += fmt.Sprintf(": calls nest more than %d deep; is there an endless recursion?", m.running.state.Options.CallStackSize)
+	}
 	if m.missing.name != "" && uint(m.missing.fuel-m.fuel) <= 1 {
 		e.Message += fmt.Sprintf("; no global or bus is named %s", m.missing.name)
 	}

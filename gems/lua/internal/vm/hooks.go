@@ -43,10 +43,28 @@ func set(l *lua.LState) int {
 			t.RawSet(key, value)
 			return 0
 		}
-		Of(l).beforeSet(t, key, value)
+		if Of(l).beforeSet(t, key, value); IsNil(value) && isIndex(key) && (!IsNil(t.RawGet(key)) || IsNil(l.GetMetaField(t, "__newindex"))) {
+			clearItem(t, int(key.(lua.LNumber)))
+			return 0
+		}
 	}
 	l.SetTable(target, key, value)
 	return 0
+}
+
+// clearItem leaves no empty places at the end of a list, since each # would look through them.
+func clearItem(t *lua.LTable, i int) {
+	if last := t.Len(); i <= last {
+		t.RawSetInt(i, lua.LNil)
+		trim(t, last)
+	}
+}
+
+// trim drops the empty places at the end of a list that had a length.
+func trim(t *lua.LTable, length int) {
+	for range length - t.Len() {
+		t.Remove(0) // which takes the last place
+	}
 }
 
 // beforeSet charges for what setting a key adds to a table.
@@ -68,7 +86,7 @@ func (m *Machine) beforeSet(t *lua.LTable, key, value lua.LValue) {
 		m.deleted[t]++
 	default:
 		if key == lua.LNumber(maxList+1) && t.RawGetInt(maxList) != lua.LNil {
-			m.overgrown("a list has more than %d items; let go of those that it no longer needs", maxList)
+			m.Overgrown("a list has more than %d items; let go of those that it no longer needs", maxList)
 		}
 		m.Key(key)
 		m.Allocate(entrySize + objectSize)

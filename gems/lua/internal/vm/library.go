@@ -36,6 +36,9 @@ func NewLibrary() *Library {
 	lib.openStandard()
 	lib.Class(Record, nil)
 	lib.name("(gone)", gone)
+	for name, hook := range hooks { // a coroutine that waits in a hook's arguments holds it
+		lib.name(name, hook)
+	}
 	return lib
 }
 

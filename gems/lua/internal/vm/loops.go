@@ -51,8 +51,9 @@ func (r *rewriter) rebind(names ...string) {
 func (r *rewriter) setField(s *ast.AssignStmt) ast.Stmt {
 	field := s.Lhs[0].(*ast.AttrGetExpr)
 	key, _ := field.Key.(*ast.IdentExpr)
+	_, clears := s.Rhs[0].(*ast.NilExpr)
 	for _, loop := range r.loops {
-		if key != nil && key.Value == loop.variable && (loop.list == "" || loop.list == pathName(field.Object)) {
+		if key != nil && !clears && key.Value == loop.variable && (loop.list == "" || loop.list == pathName(field.Object)) {
 			block := at(&ast.DoBlockStmt{Stmts: []ast.Stmt{s}}, s)
 			loop.unhooked = append(loop.unhooked, block)
 			return block

@@ -125,7 +125,7 @@ func (m *Machine) Named(name string, create func() lua.LValue) lua.LValue {
 	v, ok := m.named[name]
 	if !ok {
 		if len(m.named) > maxNamed && m.owner != nil {
-			m.overgrown("scripts have named more than %d buses and messages; send changing names as arguments", maxNamed)
+			m.Overgrown("scripts have named more than %d buses and messages; send changing names as arguments", maxNamed)
 		}
 		v = create()
 		m.named[name], m.names[v] = v, name

@@ -53,12 +53,13 @@ func (m *Machine) Allocate(bytes int) {
 		m.census()
 	}
 	if o.overgrown || bytes > m.Limits.Memory {
-		m.overgrown("it uses too much memory, of which a script may hold %d MiB; let go of what it no longer needs", m.Limits.Memory>>20)
+		m.Overgrown("it uses too much memory, of which a script may hold %d MiB; let go of what it no longer needs", m.Limits.Memory>>20)
 	}
 	m.Spend(bytes / bytesPerInstruction)
 }
 
-func (m *Machine) overgrown(format string, args ...any) {
+// Overgrown stops the running owner for holding too much.
+func (m *Machine) Overgrown(format string, args ...any) {
 	m.halt(format, args...)
 	e := m.owner.Fault
 	e.Overgrown, m.owner.overgrown = true, false

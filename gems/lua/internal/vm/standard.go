@@ -19,15 +19,15 @@ func (lib *Library) openStandard() {
 		names string
 	}{
 		{"_G", lua.OpenBase, "_VERSION getmetatable rawequal rawget select type unpack"},
-		{"math", lua.OpenMath, "abs acos asin atan2 ceil cos cosh deg exp floor fmod frexp ldexp log10 max min modf pi pow rad sin sinh sqrt tan tanh"},
-		{"string", lua.OpenString, "byte char len"},
+		{"math", lua.OpenMath, "abs acos asin atan2 ceil cos cosh deg exp floor fmod frexp ldexp log10 max min pi pow rad sin sinh sqrt tan tanh"},
+		{"string", lua.OpenString, "char"},
 	} {
 		opened := call(donor, Func(from.open)).(*lua.LTable)
 		for name := range strings.FieldsSeq(from.names) {
 			v := opened.RawGetString(name)
 			if f, ok := v.(*lua.LFunction); ok {
 				v = Func(f.GFunction)
-				if name == "unpack" || name == "byte" {
+				if name == "unpack" {
 					v = spreading(f.GFunction)
 				}
 			}
@@ -39,7 +39,7 @@ func (lib *Library) openStandard() {
 		"tostring":       func(l *lua.LState) int { return Return(l, lua.LString(Text(l, l.CheckAny(1)))) },
 		"collectgarbage": func(l *lua.LState) int { return Return(l, lua.LNumber(0)) },
 	})
-	lib.SetFuncs("math", Funcs{"log": logarithm, "atan": arcTangent, "tointeger": toInteger})
+	lib.SetFuncs("math", Funcs{"log": logarithm, "atan": arcTangent, "tointeger": toInteger, "modf": splitNumber})
 	lib.Set("math", "huge", lua.LNumber(math.Inf(1)))
 	lib.Set("math", "maxinteger", lua.LNumber(1<<53))
 	lib.Set("math", "mininteger", lua.LNumber(-1<<53))
@@ -181,6 +181,14 @@ func logarithm(l *lua.LState) int {
 
 func arcTangent(l *lua.LState) int {
 	return Return(l, lua.LNumber(math.Atan2(float64(l.CheckNumber(1)), float64(l.OptNumber(2, 1)))))
+}
+
+func splitNumber(l *lua.LState) int {
+	whole, part := math.Modf(float64(l.CheckNumber(1)))
+	if math.IsInf(whole, 0) {
+		part = 0
+	}
+	return Return(l, lua.LNumber(whole), lua.LNumber(part))
 }
 
 func toInteger(l *lua.LState) int {

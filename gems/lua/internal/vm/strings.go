@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
@@ -12,16 +13,25 @@ import (
 func (lib *Library) openStrings() {
 	lib.name("(gmatch)", Func(nextMatch))
 	lib.SetFuncs("string", Funcs{
-		"rep": repeat, "sub": substring, "format": format, "gsub": substitute,
+		"rep": repeat, "sub": substring, "format": format, "gsub": substitute, "byte": codes,
+		"len":     func(l *lua.LState) int { return Return(l, lua.LNumber(len(checkText(l, 1)))) },
 		"find":    func(l *lua.LState) int { return find(l, true) },
 		"match":   func(l *lua.LState) int { return find(l, false) },
 		"upper":   changeBytes(func(b []byte) { shift(b, 'a', 'A') }),
 		"lower":   changeBytes(func(b []byte) { shift(b, 'A', 'a') }),
 		"reverse": changeBytes(slices.Reverse[[]byte]),
 		"gmatch": func(l *lua.LState) int {
-			return Return(l, Of(l).bind("(gmatch)", Record.New(lua.LString(l.CheckString(1)), lua.LString(l.CheckString(2))).Value()))
+			return Return(l, Of(l).bind("(gmatch)", Record.New(lua.LString(checkText(l, 1)), lua.LString(checkText(l, 2))).Value()))
 		},
 	})
+}
+
+// checkText is CheckString, but writes a number as tostring does.
+func checkText(l *lua.LState, arg int) string {
+	if n, ok := l.Get(arg).(lua.LNumber); ok {
+		return numberText(float64(n))
+	}
+	return l.CheckString(arg)
 }
 
 // part returns a copy of a piece of a string, which would otherwise keep all of that alive.
@@ -32,7 +42,7 @@ func (m *Machine) part(s string) lua.LValue {
 
 func changeBytes(change func([]byte)) lua.LGFunction {
 	return func(l *lua.LState) int {
-		b := []byte(l.CheckString(1))
+		b := []byte(checkText(l, 1))
 		Of(l).Allocate(len(b))
 		Of(l).Spend(len(b) / 16)
 		change(b)
@@ -49,7 +59,7 @@ func shift(b []byte, from, to byte) {
 }
 
 func repeat(l *lua.LState) int {
-	s, separator := l.CheckString(1), l.OptString(3, "")
+	s, separator := checkText(l, 1), l.OptString(3, "")
 	count := math.Floor(float64(l.CheckNumber(2)))
 	if !(count > 0) || s+separator == "" {
 		return Return(l, lua.LString(""))
@@ -60,7 +70,10 @@ func repeat(l *lua.LState) int {
 
 // position returns the argument as a place in s, counted from 1, or from the end if negative.
 func position(l *lua.LState, arg int, s string, usual float64) int {
-	at := float64(l.OptNumber(arg, lua.LNumber(usual)))
+	at := usual
+	if !IsNil(l.Get(arg)) {
+		at = float64(l.CheckNumber(arg))
+	}
 	if at < 0 {
 		at += float64(len(s) + 1)
 	}
@@ -71,13 +84,25 @@ func position(l *lua.LState, arg int, s string, usual float64) int {
 }
 
 func substring(l *lua.LState) int {
-	s := l.CheckString(1)
+	s := checkText(l, 1)
 	last := min(position(l, 3, s, -1), len(s))
 	return Return(l, Of(l).part(s[min(max(position(l, 2, s, 1), 1)-1, last):last]))
 }
 
+func codes(l *lua.LState) int {
+	s := checkText(l, 1)
+	first := position(l, 2, s, 1)
+	last := min(position(l, 3, s, float64(first)), len(s))
+	s = s[min(max(first, 1)-1, last):last]
+	Of(l).Spend(len(s))
+	for i := range len(s) {
+		l.Push(lua.LNumber(s[i]))
+	}
+	return len(s)
+}
+
 func find(l *lua.LState, places bool) int {
-	s, pattern := l.CheckString(1), l.CheckString(2)
+	s, pattern := checkText(l, 1), checkText(l, 2)
 	from := max(position(l, 3, s, 1), 1) - 1
 	if from > len(s) {
 		return Return(l, lua.LNil)
@@ -128,9 +153,9 @@ func (t *text) add(s string) {
 }
 
 func substitute(l *lua.LState) int {
-	s := l.CheckString(1)
+	s := checkText(l, 1)
 	l.CheckTypes(3, lua.LTString, lua.LTNumber, lua.LTTable, lua.LTFunction)
-	x, out := newMatcher(l, s, l.CheckString(2)), text{m: Of(l)}
+	x, out := newMatcher(l, s, checkText(l, 2)), text{m: Of(l)}
 	count, copied := 0, 0
 	for from, limit := 0, l.OptInt(4, math.MaxInt32); count < limit && (count == 0 || !x.anchored); count++ {
 		start, end := x.search(from)
@@ -187,7 +212,7 @@ func (x *matcher) expand(out *text, template string, start, end int) {
 }
 
 func format(l *lua.LState) int {
-	template, out := l.CheckString(1), text{m: Of(l)}
+	template, out := checkText(l, 1), text{m: Of(l)}
 	for arg := 2; ; {
 		before, rest, found := strings.Cut(template, "%")
 		if out.add(before); !found {
@@ -219,16 +244,34 @@ func formatOne(l *lua.LState, arg int, spec string, verb byte) string {
 	case 'c':
 		return string([]byte{byte(l.CheckInt(arg))})
 	case 'e', 'E', 'f', 'F', 'g', 'G':
+		if n := float64(l.CheckNumber(arg)); math.IsInf(n, 0) || math.IsNaN(n) {
+			width, _, _ := strings.Cut(spec, ".")
+			return formatBytes(width, numberText(n))
+		}
 		if !strings.Contains(spec, ".") {
 			spec += ".6"
 		}
 		return fmt.Sprintf(spec+string(verb), float64(l.CheckNumber(arg)))
 	case 's':
-		return fmt.Sprintf(spec+"s", Text(l, l.CheckAny(arg)))
+		return formatBytes(spec, Text(l, l.CheckAny(arg)))
 	case 'q':
-		return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", "\\\n", "\r", `\r`, "\x00", `\000`).Replace(l.CheckString(arg)) + `"`
+		return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", "\\\n", "\r", `\r`, "\x00", `\000`).Replace(checkText(l, arg)) + `"`
 	default:
 		l.RaiseError("invalid format %q", spec+string(verb))
 		return ""
 	}
+}
+
+// formatBytes is %s with sizes in bytes, where Go counts letters.
+func formatBytes(spec, s string) string {
+	width, precision, cut := strings.Cut(strings.TrimLeft(spec, "%-+ #0"), ".")
+	if most, _ := strconv.Atoi(precision); cut {
+		s = s[:min(len(s), most)]
+	}
+	least, _ := strconv.Atoi(width)
+	padding := strings.Repeat(" ", max(0, least-len(s)))
+	if strings.Contains(spec, "-") {
+		return s + padding
+	}
+	return padding + s
 }

@@ -28,10 +28,8 @@ func (lib *Library) openTables() {
 				return Return(l, nextItem, l.Get(1), lua.LNumber(0))
 			}
 			t := l.CheckTable(1)
-			if last := t.Len(); last > 0 {
-				if other, _ := t.Next(lua.LNumber(last)); IsNil(other) { // a list is in order already
-					return Return(l, nextIndex, t, lua.LNumber(0))
-				}
+			if isList(t) {
+				return Return(l, nextIndex, t, lua.LNumber(0))
 			}
 			return Return(l, nextPair, Of(l).newCursor(t), lua.LNil)
 		},
@@ -45,13 +43,50 @@ func (lib *Library) openTables() {
 			l.RawSet(t, l.Get(2), l.Get(3))
 			return Return(l, t)
 		},
-		"rawlen": length,
+		"rawlen": func(l *lua.LState) int {
+			if s, ok := l.Get(1).(lua.LString); ok {
+				return Return(l, lua.LNumber(len(s)))
+			}
+			return length(l)
+		},
 	})
-	lib.SetFuncs("table", Funcs{"getn": length, "maxn": length, "insert": insert, "remove": remove, "concat": concatList, "sort": sortList, "pack": pack})
+	lib.SetFuncs("table", Funcs{"getn": length, "maxn": largestKey, "move": move, "insert": insert, "remove": remove, "concat": concatList, "sort": sortList, "pack": pack})
 	lib.Set("table", "unpack", lib.tables["_G"]["unpack"])
 }
 
+// isList reports whether a table has items and no other keys, and so is in order already.
+func isList(t *lua.LTable) bool {
+	last := t.Len()
+	if last == 0 {
+		return false
+	}
+	other, _ := t.Next(lua.LNumber(last))
+	return IsNil(other)
+}
+
 func length(l *lua.LState) int { return Return(l, lua.LNumber(l.CheckTable(1).Len())) }
+
+func largestKey(l *lua.LState) int {
+	var largest lua.LNumber
+	l.CheckTable(1).ForEach(func(key, _ lua.LValue) {
+		n, _ := key.(lua.LNumber)
+		largest = max(largest, n)
+		Of(l).Spend(1)
+	})
+	return Return(l, largest)
+}
+
+func move(l *lua.LState) int {
+	from, first, last, at := l.CheckTable(1), l.CheckInt(2), l.CheckInt(3), l.CheckInt(4)
+	to := l.OptTable(5, from)
+	for n := range last - first + 1 {
+		if Of(l).Spend(4); at > first && to == from {
+			n = last - first - n
+		}
+		call(l, hooks[hookSet], to, lua.LNumber(at+n), l.GetTable(from, lua.LNumber(first+n)))
+	}
+	return Return(l, to)
+}
 
 func (m *Machine) newCursor(t *lua.LTable) lua.LValue {
 	c := cursor.New(append(make([]lua.LValue, 0, 8), t)...)
@@ -62,7 +97,10 @@ func (m *Machine) newCursor(t *lua.LTable) lua.LValue {
 }
 
 func nextPair(l *lua.LState) int {
-	c := cursor.Check(l, 1)
+	c := cursor.Of(l.Get(1))
+	if c == nil { // as in pairs(t)(t), which takes it for next
+		return next(l)
+	}
 	t, _ := c.Refs[0].(*lua.LTable)
 	for c.N[0]++; int(c.N[0]) < len(c.Refs); c.N[0]++ {
 		key := c.Refs[int(c.N[0])]
@@ -98,9 +136,14 @@ func nextItem(l *lua.LState) int {
 	return Return(l, lua.LNil)
 }
 
-// next looks through the whole table for the least key after the given one.
+// next looks through all of a table that is no list, for the least key after the given one.
 func next(l *lua.LState) int {
 	m, t, after := Of(l), l.CheckTable(1), l.Get(2)
+	if (IsNil(after) || isIndex(after)) && isList(t) {
+		l.SetTop(1)
+		l.Push(lua.LVAsNumber(after))
+		return nextIndex(l)
+	}
 	least, seen := Entry{lua.LNil, lua.LNil}, 0
 	t.ForEach(func(k, v lua.LValue) {
 		if seen++; (after == lua.LNil || m.compareKeys(k, after) > 0) && (least.Key == lua.LNil || m.compareKeys(k, least.Key) < 0) {
@@ -130,7 +173,7 @@ func insert(l *lua.LState) int {
 		t.RawSet(lua.LNumber(at), value)
 		return 0
 	}
-	m.Spend((end - at) / 16)
+	m.Spend((end - at) / 64)
 	t.Insert(at, value)
 	return 0
 }
@@ -142,8 +185,10 @@ func remove(l *lua.LState) int {
 	if at < 1 || at > last {
 		return Return(l, lua.LNil)
 	}
-	Of(l).Spend((last - at) / 16)
-	return Return(l, t.Remove(at))
+	Of(l).Spend((last - at) / 64)
+	l.Push(t.Remove(at))
+	trim(t, last-1)
+	return 1
 }
 
 func concatList(l *lua.LState) int {
