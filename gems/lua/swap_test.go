@@ -163,3 +163,14 @@ func TestASwapEditsTheTableThatTheTextNames(t *testing.T) {
 	}
 	g.expect("1 1", "6 2", "7 3")
 }
+
+func TestACoroutineFollowsAConstantThatNowEqualsAnother(t *testing.T) {
+	text := ticking(`self.co = self.co or coroutine.wrap(function() local n = 0 while true do n = n + 1 note(n * 5) coroutine.yield() end end) self.co()`)
+	g := newGame(t, files{"a.lua": text})
+	g.run("a.lua")
+	g.Step(1)
+	g.swap("a.lua", strings.Replace(text, "* 5", "* 1", 1))
+	g.restore(g.save())
+	g.Step(1)
+	g.expect("5", "2")
+}

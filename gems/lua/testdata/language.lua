@@ -121,6 +121,9 @@ do -- strings
     same(("%3s|%-3s|%.1s|%5.1f"):format("é", "é", "ab", -1 / 0), " é|é |a| -inf")
     same("\x41\u{e9}1\\x41\z
           !" .. [[\x41"]] .. '"\'\x42', "Aé1\\" .. "x41!\\" .. "x41\"\"'B") -- it's not \x41
+    same(all("010" + 0, 1 - "0x10", "-7" % "3", ("%d"):format("010")), "10|-15|2|10")
+    same("a" * setmetatable({}, { __mul = function(a) return a end }), "a")
+    fails("arithmetic", function() return "score" + 1 end)
     fails("pattern", string.find, "a", "[a")
     fails("invalid format", string.format, "%999d", 1)
 end

@@ -41,6 +41,13 @@ func uniform(l *lua.LState, arg int) float64 {
 	return Number(l, arg)
 }
 
+// fromRows reads the three rows of a matrix, each of which ends with a part of the translation.
+func fromRows(l *lua.LState) geom.Transform {
+	column := func(i int) geom.Vec3 { return geom.V3(Number(l, i), Number(l, i+4), Number(l, i+8)) }
+	x, y, z := column(1), column(2), column(3)
+	return geom.Transform{Translation: column(4), Rotation: fromBasis(x.Normalize(), y.Normalize(), z.Normalize()), Scale: max(x.Len(), y.Len(), z.Len())}
+}
+
 func basis(t geom.Transform) [3]lua.LValue {
 	return [...]lua.LValue{Value(t.Vector(axes["X"])), Value(t.Vector(axes["Y"])), Value(t.Vector(axes["Z"]))}
 }
@@ -65,7 +72,7 @@ func openTransform(lib *vm.Library) {
 		return geom.Transform{Translation: Vec3(l, 1), Rotation: Quat(l, 2), Scale: optional(l, 3, 1)}
 	})
 	funcs := vm.Funcs{
-		"new": create, "ConstructFromValuesNumeric": create, "CreateLookAt": lookAt,
+		"new": create, "ConstructFromValuesNumeric": gives(fromRows), "CreateLookAt": lookAt,
 		"__mul": multiply, "Multiply": multiply, "MultiplyTransform": multiply, "MultiplyVector3": multiply, "TransformPoint": multiply,
 		"GetTranslation": translation, "GetPosition": translation, "SetTranslation": setTranslation, "SetPosition": setTranslation,
 		"MultiplyByUniformScale": scaleBy, "MultiplyByScale": scaleBy, "GetInverse": inverse, "Invert": inPlace(Transform, inverse),

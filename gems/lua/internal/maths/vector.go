@@ -240,6 +240,7 @@ func openVectors(lib *vm.Library) {
 
 	colorFuncs := gammaFuncs(color)
 	colorFuncs["CreateFromVector3"], colorFuncs["CreateFromVector3AndFloat"], colorFuncs["Dot3"] = color.makes(color.create), color.makes(color.create), dot3(color)
+	colorFuncs["ConstructFromValues"] = color.makes(func(l *lua.LState) tuple { return color.create(l).scale(1.0 / 255) })
 	lib.Class(Color, color.funcs(colorFuncs))
 }
 

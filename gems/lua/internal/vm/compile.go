@@ -134,10 +134,12 @@ func (p *Program) Mentions(name string) bool {
 
 // shape sums up a function without its constants and the code of those inside it. A call
 // under way can go on in another function of the same shape.
-func shape(f *lua.FunctionProto) uint64 {
+func shape(f *lua.FunctionProto) uint64 { return sumCode(f, instruction.withoutConstants) }
+
+func sumCode(f *lua.FunctionProto, part func(instruction) instruction) uint64 {
 	data := append(make([]byte, 0, 4*len(f.Code)+64), f.NumParameters, f.IsVarArg)
-	for _, instruction := range f.Code {
-		data = binary.LittleEndian.AppendUint32(data, instruction)
+	for _, word := range f.Code {
+		data = binary.LittleEndian.AppendUint32(data, uint32(part(instruction(word))))
 	}
 	for _, inner := range f.FunctionPrototypes {
 		data = append(data, inner.NumUpvalues)
@@ -146,7 +148,7 @@ func shape(f *lua.FunctionProto) uint64 {
 }
 
 func digest(f *lua.FunctionProto) uint64 {
-	data := binary.LittleEndian.AppendUint64(make([]byte, 0, 256), shape(f))
+	data := binary.LittleEndian.AppendUint64(make([]byte, 0, 256), sumCode(f, func(i instruction) instruction { return i }))
 	for _, constant := range f.Constants {
 		if !isReference(constant) {
 			data = append(append(data, constant.String()...), byte(constant.Type()))

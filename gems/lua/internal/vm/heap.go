@@ -40,7 +40,9 @@ func (m *Machine) Reset() {
 		m.globals().RawSetString(name, m.tables[i])
 	}
 	m.globals().Metatable = m.named["(globals)"]
-	m.base.SetMetatable(lua.LString(""), metatable(map[string]lua.LValue{"__index": m.globals().RawGetString("string")}))
+	methods := textArithmetic()
+	methods["__index"] = m.globals().RawGetString("string")
+	m.base.SetMetatable(lua.LString(""), metatable(methods))
 }
 
 func (h *heap) globals() *lua.LTable { return h.tables[0] }

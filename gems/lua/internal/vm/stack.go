@@ -111,6 +111,20 @@ func (i instruction) b() int  { return int(i) & 0x1ff }
 func (i instruction) c() int  { return int(i>>9) & 0x1ff }
 func (i instruction) bx() int { return int(i) & 0x3ffff }
 
+// withoutConstants clears the numbers of the constants that i uses. Equal constants share
+// one, so an edit of a constant can renumber the others.
+func (i instruction) withoutConstants() instruction {
+	const isConstant = 0x100
+	switch op := i.op(); {
+	case op == lua.OP_LOADK, op == lua.OP_GETGLOBAL, op == lua.OP_SETGLOBAL:
+		return i - instruction(i.bx())
+	case op == lua.OP_GETTABLE, op == lua.OP_GETTABLEKS, op == lua.OP_SETTABLE, op == lua.OP_SETTABLEKS, op == lua.OP_SELF,
+		op >= lua.OP_ADD && op <= lua.OP_POW, op >= lua.OP_EQ && op <= lua.OP_LE:
+		return instruction(encode(op, i.a(), min(i.b(), isConstant), min(i.c(), isConstant)))
+	}
+	return i
+}
+
 const jumpBias = 1<<17 - 1
 
 // target is the inverse of jump.

@@ -96,10 +96,12 @@ func numberText(n float64) string {
 	}
 }
 
-func toNumber(l *lua.LState) int {
-	v, base := l.CheckAny(1), l.OptInt(2, 10)
+func toNumber(l *lua.LState) int { return Return(l, numberOf(l, l.CheckAny(1), l.OptInt(2, 10))) }
+
+// numberOf is Lua's tonumber.
+func numberOf(l *lua.LState, v lua.LValue, base int) lua.LValue {
 	if _, ok := v.(lua.LNumber); ok && base == 10 {
-		return Return(l, v)
+		return v
 	}
 	text := strings.ToLower(strings.TrimSpace(lua.LVAsString(v)))
 	Of(l).Spend(len(text) / 8)
@@ -108,12 +110,36 @@ func toNumber(l *lua.LState) int {
 	}
 	if base != 10 {
 		if n, err := strconv.ParseInt(text, base, 64); err == nil && base != 0 {
-			return Return(l, lua.LNumber(n))
+			return lua.LNumber(n)
 		}
 	} else if n, err := strconv.ParseFloat(text, 64); err == nil && !strings.ContainsAny(text, "n_") { // Go also reads inf and nan
-		return Return(l, lua.LNumber(n))
+		return lua.LNumber(n)
 	}
-	return Return(l, lua.LNil)
+	return lua.LNil
+}
+
+// textArithmetic returns the operators of strings. gopher-lua's own would read "010" as octal.
+func textArithmetic() map[string]lua.LValue {
+	methods := map[string]lua.LValue{}
+	for name, f := range map[string]func(x, y float64) float64{
+		"__add": func(x, y float64) float64 { return x + y }, "__sub": func(x, y float64) float64 { return x - y },
+		"__mul": func(x, y float64) float64 { return x * y }, "__div": func(x, y float64) float64 { return x / y },
+		"__mod": func(x, y float64) float64 { return x - float64(math.Floor(x/y)*y) }, "__pow": math.Pow,
+	} {
+		methods[name] = Func(func(l *lua.LState) int {
+			a, b := l.Get(1), l.Get(2)
+			if method := l.GetMetaField(b, name); isReference(b) && !IsNil(method) {
+				return Return(l, call(l, method, a, b))
+			}
+			x, ok := numberOf(l, a, 10).(lua.LNumber)
+			y, both := numberOf(l, b, 10).(lua.LNumber)
+			if !ok || !both {
+				l.RaiseError("cannot do arithmetic on a %s and a %s; to join text, use ..", TypeName(a), TypeName(b))
+			}
+			return Return(l, lua.LNumber(f(float64(x), float64(y))))
+		})
+	}
+	return methods
 }
 
 func assert(l *lua.LState) int {

@@ -236,6 +236,9 @@ func format(l *lua.LState) int {
 }
 
 func formatOne(l *lua.LState, arg int, spec string, verb byte) string {
+	if n, ok := l.Get(arg).(lua.LString); ok && verb != 's' && verb != 'q' && !IsNil(numberOf(l, n, 10)) {
+		l.Replace(arg, numberOf(l, n, 10))
+	}
 	switch verb {
 	case 'd', 'i', 'u':
 		return fmt.Sprintf(spec+"d", int64(l.CheckNumber(arg)))
