@@ -102,7 +102,7 @@ func (x *reviser) compare(old *source) {
 		return len(a) == len(b) && !slices.ContainsFunc(a, func(c entity.Component) bool { return counterpart(c, a, b) == nil })
 	}
 	if !maps.EqualFunc(e.old, e.new, alike) {
-		x.report(SkippedEdit, problem.Warning, "to see that in what is already spawned, start again", "%s has gained or lost entities or components", old.Prefab)
+		x.report(SkippedEdit, problem.Warning, "only later spawns will show that, so start the level again", "%s, or a prefab in it, has gained or lost entities or components", old.Prefab)
 	}
 }
 

@@ -206,7 +206,7 @@ func TestAnEditedReferenceNamesAnEntityOfTheSameSpawn(t *testing.T) {
 
 	p.reload(`"Target": "Lamp"`, `"Target": "Added"`, `"Gate": {`, `"Added": {}, "Gate": {`, `"Damage": 1`, `"Damage": 4`)
 	p.want([]any{p.gun("Guard").Target, p.gun("Guard").Damage}, []any{p.named("Lamp").ID(), 4})
-	expectProblems(t, p.problems, "skipped_edit level has gained or lost", "applied_edit Gun.Damage", "applied_edit Gun.Target")
+	expectProblems(t, p.problems, "skipped_edit level, or a prefab in it, has gained or lost", "applied_edit Gun.Damage", "applied_edit Gun.Target")
 	origin, _ := prefab.OriginOf(p.named("Guard"))
 	library, _ := prefab.SharedLibrary.Get(p.World)
 	level, _ := library.Load("level")

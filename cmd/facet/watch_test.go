@@ -88,3 +88,25 @@ func TestASavedScriptTakesOverInTheEditorsPlay(t *testing.T) {
 	s.ask("play", `{}`)
 	s.expectCount("fourth step 2", "nil")
 }
+
+func TestAReloadDoesNotLoseAnInstanceToATypo(t *testing.T) {
+	t.Parallel()
+	dir, _ := projectWithScript(t)
+	level, counter := filepath.Join(dir, "Levels", "yard.prefab"), filepath.Join(dir, "Counter.prefab")
+	must(t, os.Rename(level, counter))
+	must(t, os.WriteFile(level, []byte(`{"Instances": {"C": {"Source": "Counter.prefab"}, "Old": {"Source": "Gone.prefab"}}}`), 0o600))
+	s := serve(t, "run", dir, "--watch", "--view", "--level", "yard")
+	s.expectCount("first step 2", "nil")
+
+	replaceIn(t, counter, `"Step": 2`, `"Step": 3,`)
+	s.printed(`Counter.prefab:3:\d+`)
+	s.printed("the old version goes on")
+	replaceIn(t, level, "Counter.prefab", "Cuonter.prefab")
+	replaceIn(t, counter, `3,`, `3`)
+	s.printed(`source "Cuonter.prefab" is not found`)
+	s.printed("the old version goes on")
+
+	must(t, os.WriteFile(filepath.Join(dir, "Unfinished.prefab"), []byte(`{"Entities":`), 0o600))
+	replaceIn(t, level, "Cuonter.prefab", "Counter.prefab")
+	s.expectCount("first step 3", "first step 2")
+}

@@ -16,7 +16,7 @@ import (
 var Gem = gem.Declare("Facet", func() *gem.Module {
 	return &gem.Module{Components: []entity.Type{
 		transform.Type, scale.Type, tag.Type, camera.Type, entity.TransientType,
-		shape.BoxType, shape.SphereType, shape.CapsuleType, shape.CylinderType, entity.TransientType,
+		shape.BoxType, shape.SphereType, shape.CapsuleType, shape.CylinderType,
 	}, Buses: []entity.AnyBus{
 		entity.Fallback(scale.Bus), entity.Fallback(scale.NotificationBus), entity.Fallback(shape.Bus),
 		entity.Fallback(tag.Bus), entity.Fallback(tag.EntityBus),

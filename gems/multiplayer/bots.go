@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/facet-engine/facet/app"
@@ -39,6 +40,7 @@ type botFleet struct {
 
 	bots     []*bot
 	starting *bot
+	played   atomic.Int64 // the bots that have ever joined
 }
 
 // A bot belongs to its world's goroutine while that is open, and to the fleet's otherwise.
@@ -100,9 +102,12 @@ func (f *botFleet) tend() (err error) {
 
 func (b *bot) why() error { return cmp.Or(b.failure, b.handle.Err(), entity.ErrWorldEnded) }
 
-func (b *bot) hear(w *entity.World, status Status, cause error) {
+func (f *botFleet) hear(b *bot, w *entity.World, status Status, cause error) {
 	switch status {
 	case Joined:
+		if !b.played && f.played.Add(1) == int64(f.Bots) {
+			f.env.Logger.Info("the bots have joined", "bots", f.Bots)
+		}
 		b.joined, b.played = true, true
 	case Offline:
 		if b.failure = cause; b.joined {
@@ -136,7 +141,7 @@ func (f *botFleet) connect(_ string, w *entity.World) {
 	}
 	ctx, _ := w.NewContext() // it lasts as long as the world
 	brain := randomBrain{random: rand.New(rand.NewPCG(app.Of(w).Config().Seed, uint64(b.number))), allowed: f.BotActions}
-	err := cmp.Or(StatusBus.Connect(ctx, func(status Status, cause error) { b.hear(w, status, cause) }), eachFrame(ctx, func() {
+	err := cmp.Or(StatusBus.Connect(ctx, func(status Status, cause error) { f.hear(b, w, status, cause) }), eachFrame(ctx, func() {
 		if !b.joined {
 			return
 		}

@@ -102,7 +102,7 @@ func TestAFailedJoinSaysWhy(t *testing.T) {
 		server.Do(func(w *entity.World) { _, open := multiplayer.Hosting(w); closed = !open })
 		return closed
 	})
-	expect(online{"Join": address}, address+" cannot be reached")
+	expect(online{"Join": address}, address+" cannot be reached: nothing listens there")
 }
 
 func TestBotsPlayBesideAHost(t *testing.T) {

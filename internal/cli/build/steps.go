@@ -108,26 +108,26 @@ func (b *Builder) lanes() map[int][]int {
 type progress struct {
 	builder *Builder
 	mu      sync.Mutex
-	begun   int
+	counted int // the steps that were announced, or were too quick for it
 }
 
 func (p *progress) begin(s step) (done func()) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.begun++
-	number, finished := p.begun, false
+	var announced, finished bool
 	timer := time.AfterFunc(quietTime, func() {
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		if !finished {
-			fmt.Fprintf(p.builder.Progress, "[%d/%d] Building %s\n", number, len(p.builder.steps), s.name)
+			p.counted, announced = p.counted+1, true
+			fmt.Fprintf(p.builder.Progress, "[%d/%d] Building %s\n", p.counted, len(p.builder.steps), s.name)
 		}
 	})
 	return func() {
 		timer.Stop()
 		p.mu.Lock()
 		defer p.mu.Unlock()
-		finished = true
+		if finished = true; !announced {
+			p.counted++
+		}
 	}
 }
 

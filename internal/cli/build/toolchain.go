@@ -52,7 +52,7 @@ func (t Toolchain) Go(ctx context.Context, args ...string) ([]byte, error) {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case errors.Is(err, exec.ErrNotFound):
-		return nil, fmt.Errorf("this project has Go code, and %w; install Go from https://go.dev/dl", err)
+		return nil, fmt.Errorf("this needs Go, to build the project's Gems or those of the engine that it enables, but %w; install Go from https://go.dev/dl", err)
 	case stderr.Len() == 0:
 		return out, fmt.Errorf("go %s: %w", args[0], err)
 	default:

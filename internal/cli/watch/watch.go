@@ -29,9 +29,9 @@ type Version interface {
 
 // A Supervisor runs the latest version that works.
 type Supervisor struct {
-	// Build makes a version from the files as they are. It calls watch with each
-	// input as soon as it knows of it.
-	Build func(ctx context.Context, watch func(...Input) error) (Version, error)
+	// Build makes a version from the files as they are, to replace the running one,
+	// which is nil at first. It calls watch with each input as soon as it knows of it.
+	Build func(ctx context.Context, running Version, watch func(...Input) error) (Version, error)
 	// Draft, if set, is a faster Build, which takes the running version's exported
 	// prefabs in place of building the tools that export them. It is used where only
 	// the bodies of Go functions have changed. Build follows once the draft runs, and
@@ -144,7 +144,7 @@ func (s *session) reload(ctx context.Context) {
 			return
 		}
 	}
-	next, err := s.Build(ctx, func(inputs ...Input) error {
+	next, err := s.Build(ctx, s.version, func(inputs ...Input) error {
 		err := s.files.add(inputs...)
 		files, _ = files.update(s.files.files())
 		return err

@@ -150,7 +150,7 @@ func newRig(t *testing.T, first string, flags ...string) *rig {
 	if i := slices.Index(flags, "--save"); i >= 0 {
 		s.Save = flags[i+1]
 	}
-	s.Build = func(_ context.Context, add func(...watch.Input) error) (watch.Version, error) {
+	s.Build = func(_ context.Context, _ watch.Version, add func(...watch.Input) error) (watch.Version, error) {
 		watchErr := add(watch.Input{Path: root})
 		name, err := os.ReadFile(filepath.Join(r.dir, "code.go"))
 		if strings.HasPrefix(string(name), "package") {

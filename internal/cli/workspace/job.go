@@ -97,12 +97,12 @@ func (j Job) open(ctx context.Context, add func(...watch.Input) error) (*Workspa
 	return w, nil
 }
 
-func (j Job) build(ctx context.Context, add func(...watch.Input) error) (watch.Version, error) {
+func (j Job) build(ctx context.Context, running watch.Version, add func(...watch.Input) error) (watch.Version, error) {
 	w, err := j.open(ctx, add)
 	if err != nil {
 		return nil, err
 	}
-	return j.version(ctx, w)
+	return j.version(ctx, w, running)
 }
 
 func (j Job) draft(ctx context.Context, running watch.Version) (watch.Version, error) {
@@ -110,11 +110,14 @@ func (j Job) draft(ctx context.Context, running watch.Version) (watch.Version, e
 	if err != nil {
 		return nil, err
 	}
-	w.draftOf = running.(version).Run
-	return j.version(ctx, w)
+	w.draft = true
+	return j.version(ctx, w, running)
 }
 
-func (j Job) version(ctx context.Context, w *Workspace) (watch.Version, error) {
+func (j Job) version(ctx context.Context, w *Workspace, running watch.Version) (watch.Version, error) {
+	if w.watched = true; running != nil {
+		w.running = *running.(version).Run
+	}
 	run, err := j.Prepare(ctx, w)
 	if err != nil {
 		return nil, err

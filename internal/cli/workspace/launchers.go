@@ -66,11 +66,11 @@ func (w *Workspace) programs(ctx context.Context, monolithic bool, roles ...role
 		if targets[i], err = w.target(r); err != nil {
 			return nil, err
 		}
-		targets[i].Postponed = w.draftOf != nil && r.name == toolsRole.name
+		targets[i].Postponed = w.draft && r.name == toolsRole.name
 	}
 	builder := build.Builder{Toolchain: build.Toolchain{Dir: w.Project.Dir}, Engine: w.Engine, Progress: w.Log}
-	if w.draftOf != nil {
-		builder.Like = w.draftOf.program.built
+	if w.draft {
+		builder.Like = w.running.program.built
 		builder.Toolchain.Env = []string{"GOGC=off", "GOMEMLIMIT=1GiB"} // few packages are compiled, so memory can be spent on speed
 	}
 	// A breakpoint cannot be set in a plugin before it is loaded.

@@ -20,6 +20,7 @@ import (
 	"github.com/facet-engine/facet/internal/host/shutdown"
 	"github.com/facet-engine/facet/internal/host/tools"
 	"github.com/facet-engine/facet/prefab"
+	"github.com/facet-engine/facet/problem"
 	"github.com/facet-engine/facet/settings"
 )
 
@@ -40,6 +41,7 @@ type Request struct {
 type Run struct {
 	program program
 	env     []string
+	survey  survey // nil unless it is watched
 	// Data is the data folder. Each run has its own, so that several can share a project.
 	Data string
 }
@@ -57,6 +59,13 @@ func (w *Workspace) Prepare(ctx context.Context, r Request) (_ *Run, err error) 
 	if r.Kind == gem.Editor {
 		return w.prepareEditor(ctx, r, content, level)
 	}
+	prefabs, unlisted := content.prefabs()
+	surveyed := w.running.survey
+	if w.watched && !w.draft {
+		if surveyed, err = surveyPrefabs(content.files, prefabs, surveyed); err != nil {
+			return nil, err
+		}
+	}
 	programs, err := w.programs(ctx, r.Monolithic, r.Page.gameRole(r.Kind), toolsRole)
 	if err != nil {
 		return nil, err
@@ -65,24 +74,22 @@ func (w *Workspace) Prepare(ctx context.Context, r Request) (_ *Run, err error) 
 	if err != nil {
 		return nil, err
 	}
+	run.survey = surveyed
 	if slices.ContainsFunc(run.program.modules, func(m plan.Module) bool { return m.Editor }) {
 		return run, nil // the facet executable exports a prefab as it loads it
 	}
-	if w.draftOf != nil {
-		err := os.CopyFS(filepath.Join(run.Data, plan.AssetsDir), os.DirFS(filepath.Join(w.draftOf.Data, plan.AssetsDir)))
+	if w.draft {
+		err := os.CopyFS(run.exportDir(), os.DirFS(w.running.exportDir()))
 		if err != nil && !errors.Is(err, fs.ErrNotExist) { // a project may have no prefabs
 			return nil, errors.Join(err, run.Close())
 		}
 		return run, nil
 	}
-	export := &tools.Export{Dir: filepath.Join(run.Data, plan.AssetsDir), Level: level}
-	files, problems := content.files.Files()
-	for _, f := range files {
-		if !f.Shadowed && strings.EqualFold(path.Ext(f.Name), ".prefab") {
-			export.Prefabs = append(export.Prefabs, prefab.Ref(f.Name))
-		}
+	export := &tools.Export{Dir: run.exportDir(), Prefabs: prefabs, Level: level}
+	if w.running.Data != "" {
+		export.Replaces = w.running.exportDir()
 	}
-	if err = w.report(problems); err == nil {
+	if err = w.report(unlisted); err == nil {
 		_, err = w.runTools(ctx, programs[1], content, tools.Request{Export: export, Verbose: r.Verbose})
 	}
 	if err != nil {
@@ -90,6 +97,8 @@ func (w *Workspace) Prepare(ctx context.Context, r Request) (_ *Run, err error) 
 	}
 	return run, nil
 }
+
+func (r *Run) exportDir() string { return filepath.Join(r.Data, plan.AssetsDir) }
 
 // Command returns a command that starts the launcher with the given flags. The
 // launcher ends when this process does.
@@ -112,6 +121,16 @@ func (w *Workspace) content(kind gem.Kind) (content, error) {
 	registry, problems := assets.Settings(w.Project, w.Gems, assets.Target{Kind: assets.Kind(kind.String())}, nil)
 	files, more := assets.ForProject(w.Project, w.Gems, registry)
 	return content{registry, files}, w.report(append(problems, more...))
+}
+
+func (c content) prefabs() (refs []prefab.Ref, _ problem.List) {
+	files, problems := c.files.Files()
+	for _, f := range files {
+		if !f.Shadowed && strings.EqualFold(path.Ext(f.Name), ".prefab") {
+			refs = append(refs, prefab.Ref(f.Name))
+		}
+	}
+	return refs, problems
 }
 
 // stage writes a data folder for a program.

@@ -73,10 +73,12 @@ type Workspace struct {
 	// Log takes progress, warnings and the messages of the tools process.
 	Log io.Writer
 
-	debug bool // the launchers are built for a debugger
-	// draftOf, if set, is a run whose code differs only inside functions. Its exported
+	debug   bool // the launchers are built for a debugger
+	watched bool
+	running Run // what a reload replaces; zero if there is none
+	// draft is set where the running code differs only inside functions. Its exported
 	// prefabs are copied, and the tools are not built.
-	draftOf *Run
+	draft bool
 }
 
 // Open finds the project in dir and resolves its Gems.

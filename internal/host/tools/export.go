@@ -29,6 +29,16 @@ type Export struct {
 	Prefabs []prefab.Ref
 	// Level must export, with all the prefabs that it names. It may be empty.
 	Level prefab.Ref
+	// Replaces is the Dir of a running game's export, if any. What is there must export too.
+	Replaces string
+}
+
+func (x *Export) wasExported(ref prefab.Ref) bool {
+	if x.Replaces == "" {
+		return false
+	}
+	_, err := os.Stat(filepath.Join(x.Replaces, filepath.FromSlash(string(ref))))
+	return err == nil
 }
 
 // require loads a prefab and all that it names, and logs what is skipped in them.
@@ -62,7 +72,7 @@ func (x *Export) run(a *app.App) error {
 	for _, ref := range x.Prefabs {
 		data, err := quiet.Export(ref)
 		switch total += len(data); {
-		case err != nil && required[ref]:
+		case err != nil && (required[ref] || x.wasExported(ref)):
 			return err
 		case err != nil:
 			w.Logger().Warn("a prefab cannot be exported, and will fail if it is spawned; see facet check", "prefab", ref)

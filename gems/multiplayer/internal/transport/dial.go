@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/facet-engine/facet/gems/multiplayer/link"
@@ -20,7 +21,10 @@ const (
 	askAgain = time.Second
 )
 
-var errNoAnswer = fmt.Errorf("the server did not answer in %v", answerTimeout)
+var (
+	errNoAnswer = fmt.Errorf("the server did not answer in %v", answerTimeout)
+	errNoServer = errors.New("nothing listens there; check the port, and that the server was started with --host")
+)
 
 // DialOptions are the same for all of a process's links to servers.
 type DialOptions struct {
@@ -133,6 +137,9 @@ func (r *Route) findSeat(ctx context.Context) (line carrier, at Address, err err
 func (d *Dialer) follow(ctx context.Context, at Address, intent Intent) (carrier, Address, error) {
 	for range 1 + maxRedirects {
 		line, kind, body, err := d.greet(ctx, at, intent)
+		if errors.Is(err, syscall.ECONNREFUSED) {
+			err = errNoServer
+		}
 		if err != nil {
 			return nil, at, fmt.Errorf("%s cannot be reached: %w", at, err)
 		}
