@@ -77,6 +77,8 @@ do -- loops
     end
     for _ in pairs({ 1 }) do break end
     same("20", sum)
+    while false and sum or sum < 23 do sum = sum + 1 end
+    same("23", sum)
 end
 
 do -- constructors

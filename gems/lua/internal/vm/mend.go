@@ -37,6 +37,10 @@ func marked(s ast.Stmt, makesClosures bool) []ast.Stmt {
 	case *ast.LabelStmt:
 		return []ast.Stmt{s, mark(markClose, s)}
 	case *ast.WhileStmt:
+		if _, endless := s.Condition.(*ast.TrueExpr); !endless && beginsWithConstant(s.Condition) { // which may be a jump
+			leave := at(&ast.IfStmt{Condition: s.Condition, Else: []ast.Stmt{at(&ast.BreakStmt{}, s)}}, s)
+			s.Condition, s.Stmts = at(&ast.TrueExpr{}, s), slices.Insert(s.Stmts, 0, ast.Stmt(leave))
+		}
 		s.Stmts = slices.Insert(s.Stmts, 0, mark(markLoop, s))
 	case *ast.RepeatStmt:
 		s.Stmts = slices.Insert(s.Stmts, 0, mark(markLoop, s))
@@ -53,6 +57,17 @@ func marked(s ast.Stmt, makesClosures bool) []ast.Stmt {
 		return []ast.Stmt{s, mark(markClose, s)}
 	}
 	return []ast.Stmt{s}
+}
+
+func beginsWithConstant(condition ast.Expr) bool {
+	switch e := condition.(type) {
+	case *ast.LogicalOpExpr:
+		return beginsWithConstant(e.Lhs)
+	case *ast.UnaryNotOpExpr:
+		return beginsWithConstant(e.Expr)
+	}
+	_, ok := condition.(ast.ConstExpr)
+	return ok
 }
 
 // endScopeAtLabel ends a block's locals before the labels that it ends with. A goto may
