@@ -2,7 +2,8 @@ package lua
 
 import (
 	"cmp"
-	"errors"
+	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -146,7 +147,7 @@ func methodName(m *behavior.Message) string { return cmp.Or(m.Name, "On"+m.Bus.N
 
 func (r *runtime) message(v *view, name string) (*behavior.Message, error) {
 	if len(v.buses) == 0 {
-		return nil, errors.New(v.name + " has no event " + name + " in Facet")
+		return nil, v.lacks(name, nil)
 	}
 	bus, err := r.find(v, v.buses[0])
 	if err != nil {
@@ -155,7 +156,21 @@ func (r *runtime) message(v *view, name string) (*behavior.Message, error) {
 	if len(bus.Messages) == 1 && methodName(bus.Messages[0]) == name {
 		return bus.Messages[0], nil
 	}
-	return bus.Message(name)
+	m, err := bus.Message(name)
+	if err != nil && len(v.requests) > 0 {
+		err = v.lacks(name, bus.Messages)
+	}
+	return m, err
+}
+
+// lacks lists the view's own requests too, of which its bus knows nothing.
+func (v *view) lacks(name string, messages []*behavior.Message) error {
+	known := slices.Collect(maps.Keys(v.requests))
+	for _, m := range messages {
+		known = append(known, methodName(m))
+	}
+	slices.Sort(known)
+	return fmt.Errorf("%s has no event %s in Facet; use one of %s", v.name, name, strings.Join(slices.Compact(known), ", "))
 }
 
 func (in *instance) send(l *lua.LState, v *view, name string, addressed bool) int {

@@ -221,14 +221,15 @@ func TestMistakesSayWhere(t *testing.T) {
 		"local T = {}":    `a.lua: entity "a": the script returns no table`,
 		"\xff\xfer\x00":   "save it as UTF-8",
 		"x = " + strings.Repeat("-", 1) + strings.Repeat("{", 5000) + strings.Repeat("}", 5000): "nests more than",
-		script("\n\nerror('boom')"):                                `a.lua:3: entity "a": boom`,
-		script("\nHelthBus.Event.Hit()"):                           "no global or bus is named HelthBus",
-		script("\nGaugeBus.Broadcast.Rase()"):                      `a.lua:2: entity "a": `,
-		script("\nVector3(1, 2)"):                                  `a.lua:2: entity "a": bad argument`,
-		script("\nself:Opne(1, {})"):                               `a.lua:2: entity "a": attempt to call Opne, which is not a function`,
-		script("require('bad')"):                                   `bad.lua:2: entity "a": deep`,
-		script("require('none')"):                                  `a.lua:1: entity "a": none.lua: it is not found`,
-		script("local t = {} t.t = t NoteBus.Broadcast.OnNote(t)"): "holds itself",
+		script("\n\nerror('boom')"):                                    `a.lua:3: entity "a": boom`,
+		script("\nHelthBus.Event.Hit()"):                               "no global or bus is named HelthBus",
+		script("\nGaugeBus.Broadcast.Rase()"):                          `a.lua:2: entity "a": `,
+		script("TransformBus.Event.RotateAroundLocalQ(self.entityId)"): "RotateAroundLocalY, RotateAroundLocalZ",
+		script("\nVector3(1, 2)"):                                      `a.lua:2: entity "a": bad argument`,
+		script("\nself:Opne(1, {})"):                                   `a.lua:2: entity "a": attempt to call Opne, which is not a function`,
+		script("require('bad')"):                                       `bad.lua:2: entity "a": deep`,
+		script("require('none')"):                                      `a.lua:1: entity "a": none.lua: it is not found`,
+		script("local t = {} t.t = t NoteBus.Broadcast.OnNote(t)"):     "holds itself",
 	} {
 		g := newGame(t, files{"a.lua": text, "bad.lua": "\nerror('deep')"})
 		e := g.run("a.lua")
