@@ -9,15 +9,6 @@ import (
 	"cmp"
 	"fmt"
 	"go/ast"
-	"go/build"
-	"go/parser"
-	"go/token"
-	"os"
-	"path"
-	"path/filepath"
-	"regexp"
-	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -34,20 +25,13 @@ type Code struct {
 // With none, the code is for a file of the package itself. Each name that the code
 // declares begins with the given one, or else with "facet". Engine is the path of Facet's module.
 func Generate(dir, name, engine string) Code {
-	g := generator{name: cmp.Or(name, "facet"), engine: engine, types: map[string]declared{}}
+	g := generator{name: cmp.Or(name, "facet"), entity: engine + "/entity", module: moduleOf(dir)}
 	if name != "" {
 		g.qualifier = name + "."
 	}
-	files := parse(dir)
-	for _, f := range files {
-		for spec := range f.specs {
-			if t, ok := spec.(*ast.TypeSpec); ok {
-				g.types[t.Name.Name] = declared{t, f}
-			}
-		}
-	}
 	var buses []string
-	for _, f := range files {
+	p := g.module.read(dir)
+	for _, f := range p.files {
 		for spec := range f.specs {
 			if v, ok := spec.(*ast.ValueSpec); ok && len(v.Values) == len(v.Names) {
 				buses = append(buses, g.buses(v, f)...)
@@ -57,128 +41,70 @@ func Generate(dir, name, engine string) Code {
 	if buses == nil {
 		return Code{}
 	}
-	code := Code{Package: files[0].Name.Name, Name: name, With: ".WithBuses(\n" + strings.Join(buses, ",\n") + ",\n)", Proxies: g.proxies.String()}
-	for i, imported := range g.imports {
-		code.Imports += fmt.Sprintf("%s %q\n", g.importName(i), imported)
+	code := Code{Package: p.name, Name: name, With: ".WithBuses(\n" + strings.Join(buses, ",\n") + ",\n)", Proxies: g.proxies.String()}
+	if code.Proxies != "" {
+		code.Imports = fmt.Sprintf("%s %q\n", g.behavior(), engine+"/behavior")
 	}
 	return code
 }
 
-// A file is one that every build of its package has.
-type file struct{ *ast.File }
-
-var constrained = regexp.MustCompile(`(?m)^//go:build `)
-
-// parse passes over what it cannot read, which the compiler will report.
-func parse(dir string) (files []file) {
-	entries, _ := os.ReadDir(dir)
-	anywhere := build.Context{GOOS: "any", GOARCH: "any"}
-	for _, entry := range entries {
-		name := entry.Name()
-		if !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go") {
-			continue
-		}
-		text, err := os.ReadFile(filepath.Join(dir, name))
-		if matches, _ := anywhere.MatchFile(dir, name); err != nil || !matches || constrained.Match(text) {
-			continue
-		}
-		f, err := parser.ParseFile(token.NewFileSet(), name, text, parser.SkipObjectResolution)
-		if err == nil && (file{f}).pathOf("C") == "" { // a build without cgo leaves that file out
-			files = append(files, file{f})
-		}
-	}
-	return files
-}
-
-func (f file) specs(yield func(ast.Spec) bool) {
-	for _, d := range f.Decls {
-		if group, ok := d.(*ast.GenDecl); ok && slices.ContainsFunc(group.Specs, func(s ast.Spec) bool { return !yield(s) }) {
-			return
-		}
-	}
-}
-
-var majorVersion = regexp.MustCompile(`/v\d+$`)
-
-// pathOf returns the import that has a name in the file, or "".
-func (f file) pathOf(name string) string {
-	for _, spec := range f.Imports {
-		imported, _ := strconv.Unquote(spec.Path.Value) // the parser has checked it
-		if spec.Name != nil && spec.Name.Name == name || spec.Name == nil && path.Base(majorVersion.ReplaceAllString(imported, "")) == name {
-			return imported
-		}
-	}
-	return ""
-}
-
-type declared struct {
-	*ast.TypeSpec
-	in file
-}
-
 type generator struct {
-	name, engine string
-	qualifier    string // of the package's own names
-	types        map[string]declared
-	imports      []string
-	proxies      strings.Builder
+	name      string
+	entity    string // the import path of that package
+	qualifier string // of the module's own names
+	module    *module
+	proxies   strings.Builder
 }
 
-func (g *generator) importName(i int) string { return g.name + "import" + strconv.Itoa(i) }
-
-// use returns the launcher's name for an import.
-func (g *generator) use(imported string) string {
-	if !slices.Contains(g.imports, imported) {
-		g.imports = append(g.imports, imported)
-	}
-	return g.importName(slices.Index(g.imports, imported))
-}
+// behavior returns the launcher's name for that package.
+func (g *generator) behavior() string { return g.name + "behavior" }
 
 // buses returns an expression for each exported bus that a declaration makes.
 func (g *generator) buses(v *ast.ValueSpec, f file) (list []string) {
+	if declared, args := instantiated(v.Type); v.Type != nil && (args == nil || f.nameIn(g.entity, declared) == "") {
+		return nil // the variable may be an interface
+	}
 	for i, name := range v.Names {
-		handler := g.handlerOf(v.Values[i], f)
+		constructor, handler := g.declaration(v.Values[i], f)
 		if handler == nil || !name.IsExported() {
 			continue
 		}
 		bus := g.qualifier + name.Name
-		if proxy := g.name + "proxy" + name.Name; g.writeProxy(proxy, handler, f) {
-			bus = fmt.Sprintf("%s.WithProxy(%s, func(f %[1]s.Forward) any { return &%[3]s{f} })", g.use(g.engine+"/behavior"), bus, proxy)
+		if methods := g.module.methodsOf(handler, f); methods != nil {
+			bus = g.withProxy(name.Name, constructor == "NewWorldBus", methods)
 		}
 		list = append(list, bus)
 	}
 	return list
 }
 
-// handlerOf returns the H of entity.NewBus[H](name).WithOrder(1) and the like, or nil.
-func (g *generator) handlerOf(value ast.Expr, f file) ast.Expr {
-	call, ok := value.(*ast.CallExpr)
+// declaration takes apart entity.NewBus[H](name).WithOrder(1) and the like.
+// For anything else the handler is nil.
+func (g *generator) declaration(value ast.Expr, f file) (constructor string, handler ast.Expr) {
+	call, ok := ast.Unparen(value).(*ast.CallExpr)
 	if !ok {
-		return nil
+		return "", nil
 	}
-	var function, handler ast.Expr
-	switch callee := call.Fun.(type) {
-	case *ast.SelectorExpr:
-		if callee.Sel.Name == "WithOrder" || callee.Sel.Name == "WithHooks" {
-			return g.handlerOf(callee.X, f)
-		}
-	case *ast.IndexExpr:
-		function, handler = callee.X, callee.Index
-	case *ast.IndexListExpr:
-		function, handler = callee.X, callee.Indices[len(callee.Indices)-1]
+	if method, ok := call.Fun.(*ast.SelectorExpr); ok && (method.Sel.Name == "WithOrder" || method.Sel.Name == "WithHooks") {
+		return g.declaration(method.X, f)
 	}
-	if imported, name := f.qualified(function); imported == g.engine+"/entity" && slices.Contains([]string{"NewBus", "NewWorldBus", "NewKeyedBus"}, name) {
-		return handler
+	function, args := instantiated(call.Fun)
+	switch name := f.nameIn(g.entity, function); {
+	case len(args) == 1 && (name == "NewBus" || name == "NewWorldBus"), len(args) == 2 && name == "NewKeyedBus":
+		return name, args[len(args)-1]
+	default:
+		return "", nil
 	}
-	return nil
 }
 
-// qualified takes apart a name from another package.
-func (f file) qualified(e ast.Expr) (imported, name string) {
-	if selector, ok := e.(*ast.SelectorExpr); ok {
-		if qualifier, ok := selector.X.(*ast.Ident); ok {
-			return f.pathOf(qualifier.Name), selector.Sel.Name
-		}
+// instantiated takes the type arguments, if there are any, off a name.
+func instantiated(e ast.Expr) (generic ast.Expr, args []ast.Expr) {
+	switch e := ast.Unparen(e).(type) {
+	case *ast.IndexExpr:
+		return e.X, []ast.Expr{e.Index}
+	case *ast.IndexListExpr:
+		return e.X, e.Indices
+	default:
+		return e, nil
 	}
-	return "", ""
 }

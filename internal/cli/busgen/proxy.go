@@ -2,112 +2,55 @@ package busgen
 
 import (
 	"fmt"
-	"go/ast"
-	"go/types"
-	"slices"
 	"strings"
 )
 
-// A proxy is a type that is being written.
-type proxy struct {
-	*generator
-	typeName string
-	text     strings.Builder
-	written  []string // methods
-	visited  []string // types
-	failed   bool
+// withProxy declares a proxy for the bus in a variable, and returns an expression for the
+// two together.
+//
+// The proxy has a type parameter for each parameter and result, which the compiler infers
+// from the handler that the bus's method for connecting takes. So the code names no type,
+// and serves those that it could not: unexported, internal or generic. It spells out
+// interface{} because a package can declare an any of its own.
+func (g *generator) withProxy(variable string, world bool, methods []method) string {
+	types := []string{"Failure"} // so that the list is never empty
+	fresh := func() string {
+		types = append(types, fmt.Sprint("T", len(types)))
+		return types[len(types)-1]
+	}
+	signatures, bodies := make([]string, len(methods)), make([]string, len(methods))
+	for i, m := range methods {
+		signatures[i], bodies[i] = m.spell(fresh)
+	}
+	name, list := g.name+"proxy"+variable, strings.Join(types, ", ")
+	fmt.Fprintf(&g.proxies, "\ntype %s[%s interface{}] struct{ forward %s.Forward }\n", name, list, g.behavior())
+	for i := range methods {
+		fmt.Fprintf(&g.proxies, "\nfunc (p *%s[%s]) %s {\n%s\nreturn\n}\n", name, list, signatures[i], bodies[i])
+	}
+
+	connect, before := "ConnectTo", "Context, Address"
+	if world {
+		connect, before = "Connect", "Context"
+	}
+	maker, bus := g.name+"new"+variable, g.qualifier+variable
+	fmt.Fprintf(&g.proxies, "\nfunc %s[%s interface{}, H interface{\n%s\n}](func(%s, H) Failure) func(%s.Forward) interface{} {\n",
+		maker, before+", "+list, strings.Join(signatures, "\n"), before, g.behavior())
+	fmt.Fprintf(&g.proxies, "return func(f %s.Forward) interface{} { return &%s[%s]{f} }\n}\n", g.behavior(), name, list)
+	return fmt.Sprintf("%s.WithProxy(%s, %s(%[2]s.%[4]s))", g.behavior(), bus, maker, connect)
 }
 
-// writeProxy reports whether the handler is an interface of the package's own, for
-// which the launcher can declare methods. If not, it changes nothing.
-func (g *generator) writeProxy(name string, handler ast.Expr, f file) bool {
-	p, imports := proxy{generator: g, typeName: name}, len(g.imports)
-	if p.methodsOf(handler, f); p.failed || p.written == nil {
-		g.imports = g.imports[:imports]
-		return false
-	}
-	fmt.Fprintf(&g.proxies, "\ntype %s struct{ forward %s.Forward }\n%s", name, g.use(g.engine+"/behavior"), &p.text)
-	return true
-}
-
-func (p *proxy) methodsOf(e ast.Expr, f file) {
-	switch e := e.(type) {
-	case *ast.Ident:
-		if t, ok := p.types[e.Name]; !ok || t.TypeParams != nil {
-			p.failed = true
-		} else if !slices.Contains(p.visited, e.Name) {
-			p.visited = append(p.visited, e.Name)
-			p.methodsOf(t.Type, t.in)
-		}
-	case *ast.InterfaceType:
-		for _, member := range e.Methods.List {
-			if signature, ok := member.Type.(*ast.FuncType); ok && member.Names != nil {
-				p.method(member.Names[0], signature, f)
-			} else {
-				p.methodsOf(member.Type, f)
-			}
-		}
-	default:
-		p.failed = true
-	}
-}
-
-func (p *proxy) method(name *ast.Ident, signature *ast.FuncType, f file) {
-	if p.failed = p.failed || !name.IsExported(); slices.Contains(p.written, name.Name) {
-		return
-	}
-	p.written = append(p.written, name.Name)
+// spell returns the method's name and signature, and the statement that forwards a call of it.
+func (m method) spell(newType func() string) (signature, body string) {
 	var params, args, results, pointers string
-	for i, t := range p.list(signature.Params, f) {
+	for i := range m.params {
+		t := newType()
+		if m.variadic && i == m.params-1 {
+			t = "..." + t
+		}
 		params, args = params+fmt.Sprintf("a%d %s, ", i, t), args+fmt.Sprintf("a%d, ", i)
 	}
-	for i, t := range p.list(signature.Results, f) {
-		results, pointers = results+fmt.Sprintf("r%d %s, ", i, t), pointers+fmt.Sprintf(", &r%d", i)
+	for i := range m.results {
+		results, pointers = results+fmt.Sprintf("r%d %s, ", i, newType()), pointers+fmt.Sprintf(", &r%d", i)
 	}
-	fmt.Fprintf(&p.text, "\nfunc (p *%s) %s(%s) (%s) {\np.forward(%[2]q, []any{%[5]s}%s)\nreturn\n}\n", p.typeName, name.Name, params, results, args, pointers)
-}
-
-// list spells the type of each parameter or result.
-func (p *proxy) list(fields *ast.FieldList, f file) (spelt []string) {
-	if fields == nil {
-		return nil
-	}
-	for _, field := range fields.List {
-		spelt = append(spelt, slices.Repeat([]string{p.spell(field.Type, f)}, max(1, len(field.Names)))...)
-	}
-	return spelt
-}
-
-// spell returns a type as the launcher must write it.
-func (p *proxy) spell(e ast.Expr, f file) string {
-	switch e := e.(type) {
-	case *ast.Ident:
-		if _, own := p.types[e.Name]; own && e.IsExported() {
-			return p.qualifier + e.Name
-		} else if !own && types.Universe.Lookup(e.Name) != nil {
-			return e.Name
-		}
-	case *ast.SelectorExpr:
-		if imported, name := f.qualified(e); imported != "" && !slices.Contains(strings.Split(imported, "/"), "internal") {
-			return p.use(imported) + "." + name
-		}
-	case *ast.StarExpr:
-		return "*" + p.spell(e.X, f)
-	case *ast.Ellipsis:
-		return "..." + p.spell(e.Elt, f)
-	case *ast.MapType:
-		return "map[" + p.spell(e.Key, f) + "]" + p.spell(e.Value, f)
-	case *ast.ArrayType:
-		if e.Len == nil {
-			return "[]" + p.spell(e.Elt, f)
-		} else if length, ok := e.Len.(*ast.BasicLit); ok {
-			return "[" + length.Value + "]" + p.spell(e.Elt, f)
-		}
-	case *ast.InterfaceType:
-		if len(e.Methods.List) == 0 {
-			return "any"
-		}
-	}
-	p.failed = true
-	return ""
+	return fmt.Sprintf("%s(%s) (%s)", m.name, params, results), fmt.Sprintf("p.forward(%q, []interface{}{%s}%s)", m.name, args, pointers)
 }
