@@ -45,6 +45,9 @@ type directory struct {
 	changes  uint64 // of the registry
 	offered  map[string]*Bus
 	declared []*Bus
+	// passed is the disguise of the listener that last answered Go, if it passed over
+	// the message. A Go method has no way to say so.
+	passed any
 }
 
 var directories = entity.NewLocal(func(*entity.World) *directory { return &directory{offered: map[string]*Bus{}} })

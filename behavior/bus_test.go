@@ -186,3 +186,48 @@ func BenchmarkSend(b *testing.B) {
 		})
 	}
 }
+
+// A broker is a Go handler that asks another address in its turn.
+type broker struct {
+	dealer
+	world *entity.World
+}
+
+func (b broker) Deal(...suit) (card, error) {
+	next, _ := dealerBus.FirstAt(b.world, 1)
+	c, err := next.Deal()
+	return card{Rank: c.Rank + 7}, err
+}
+
+func TestOneWhoPassesOnAGoBusDoesNotHideAnothersResult(t *testing.T) {
+	countBus := entity.NewWorldBus[func() int]("Count")
+	s := newScope(t, countBus, WithProxy(dealerBus, func(f Forward) any { return &dealerProxy{f} }))
+	pass := func(Call) ([]any, error) { return nil, ErrUnhandled }
+	s.answerWith(t, "Count", nil, pass)
+	expect(t, must(s.Call("Count", "", nil)), "{[] 0}")
+	s.answerWith(t, "Count", nil, func(Call) ([]any, error) { return []any{3}, nil })
+	s.answerWith(t, "Count", nil, pass)
+	expect(t, must(s.Call("Count", "", nil)), "{[3] 1}")
+
+	if err := dealerBus.ConnectTo(s.Context, 0, broker{world: s.World()}); err != nil {
+		t.Fatal(err)
+	}
+	s.answerWith(t, "Dealer", 1, pass)
+	expect(t, must(s.Call("Dealer", "Deal", nil)), "{[[{Suit 0} {Rank 7}]] 1}")
+}
+
+func TestAVariadicParameterTakesAListOrItsItems(t *testing.T) {
+	joinBus := entity.NewWorldBus[func(string, ...card) string]("Join")
+	s := newScope(t, joinBus)
+	if err := joinBus.Connect(s.Context, func(title string, cards ...card) string { return fmt.Sprint(title, cards) }); err != nil {
+		t.Fatal(err)
+	}
+	ace := Table{{"Rank", 1}}
+	for want, args := range map[string][]any{
+		"a[]": {"a"}, "b[{0 1}]": {"b", ace}, "c[{0 1} {0 1}]": {"c", ace, ace}, "d[{0 1} {1 2}]": {"d", []any{ace, card{1, 2}}},
+	} {
+		expect(t, must(s.Call("Join", "", nil, args...)).Results[0], want)
+	}
+	_, err := s.Call("Join", "", nil)
+	expect(t, err, "it got 0 arguments")
+}

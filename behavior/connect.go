@@ -26,6 +26,18 @@ type listener struct {
 	bus     *Bus
 	address any
 	handler Handler
+
+	directory *directory
+	disguise  any // see disguiseOf
+}
+
+// disguiseOf tells a handler that stands for a listener from a Go one, which may have
+// called a listener in its turn.
+func disguiseOf(handler reflect.Value) any {
+	if handler.Kind() == reflect.Func {
+		return handler.Pointer() // the same for all that reflect.MakeFunc makes
+	}
+	return reflect.TypeOf(handler.Interface())
 }
 
 // Connect adds a handler until the scope ends. A nil address stands for the scope's
@@ -39,7 +51,7 @@ func (s Scope) Connect(b *Bus, address any, order int, handler Handler) error {
 			err = invalid("it has an address for each %v; pass one", b.Address.Go)
 		}
 	}
-	l := &listener{s.Blame(), b, valueOf(key), handler}
+	l := &listener{owner: s.Blame(), bus: b, address: valueOf(key), handler: handler, directory: directories.Get(s.World())}
 	var inGo reflect.Value
 	if err == nil {
 		inGo, err = l.inGo()
@@ -47,6 +59,7 @@ func (s Scope) Connect(b *Bus, address any, order int, handler Handler) error {
 	if err != nil {
 		return fmt.Errorf("bus %s: %w", b.Name, err)
 	}
+	l.disguise = disguiseOf(inGo)
 	dynamic := b.dynamic
 	dynamic.Order = order
 	return dynamic.Connect(s.Context, key, inGo)
@@ -110,8 +123,8 @@ func (l *listener) answerDeclared(m *Message, args []any) ([]any, error) {
 // answerGo returns all that the message's Go method does.
 func (l *listener) answerGo(m *Message, args []any) []reflect.Value {
 	_, out, err := l.answer(m, args)
-	if errors.Is(err, ErrUnhandled) {
-		err = nil
+	if l.directory.passed = nil; errors.Is(err, ErrUnhandled) {
+		l.directory.passed, err = l.disguise, nil
 	}
 	if m.Fails {
 		failure := err // so that only this case allocates

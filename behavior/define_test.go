@@ -41,6 +41,9 @@ func TestASettingWithNoKindIsPlainJSON(t *testing.T) {
 	if got := must(Setting(&registry, "/Deck", nil)); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %#v", got)
 	}
+	if _, err := Setting(&registry, "Deck", nil); !errors.Is(err, ErrInvalid) {
+		t.Errorf("with no slash: got %v", err)
+	}
 	if _, err := Setting(&registry, "/Dice", 6); !errors.Is(err, ErrNotFound) {
 		t.Errorf("got %v", err)
 	}

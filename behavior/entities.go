@@ -2,6 +2,7 @@ package behavior
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/geom"
@@ -19,9 +20,32 @@ type Placement struct {
 	Name   string
 }
 
+func (at Placement) check() error {
+	pose := geom.Identity()
+	if at.Pose != nil {
+		pose = *at.Pose
+	}
+	if at.Position != nil {
+		pose.Translation = *at.Position
+	}
+	p, q := pose.Translation, pose.Rotation
+	for _, n := range [...]float64{p.X, p.Y, p.Z, q.X, q.Y, q.Z, q.W, pose.Scale} {
+		if math.IsNaN(n) || math.IsInf(n, 0) {
+			return invalid("the place has the number %v; use finite ones", n)
+		}
+	}
+	if q == (geom.Quat{}) && pose.Scale == 0 {
+		return invalid("the pose's rotation and scale are all zeros; set the rotation's w and the scale to 1, or give only a position")
+	}
+	return nil
+}
+
 // Spawn makes and activates the entities of a prefab. Before their code runs, each
 // part's values are set on all their components of its type. A failure leaves none.
 func (s Scope) Spawn(path string, at Placement, parts ...Part) (prefab.Instance, error) {
+	if err := at.check(); err != nil {
+		return prefab.Instance{}, err
+	}
 	var options []prefab.Option
 	for _, p := range parts {
 		t, err := FindType(s.World(), p.Type)
@@ -77,6 +101,9 @@ func (s Scope) build(parts []Part) ([]entity.Component, error) {
 
 // Create makes and activates one entity. If it is given a place, it gets a transform too.
 func (s Scope) Create(at Placement, parts ...Part) (entity.ID, error) {
+	if err := at.check(); err != nil {
+		return 0, err
+	}
 	components, err := s.build(parts)
 	if err != nil {
 		return 0, err
@@ -150,24 +177,26 @@ func (s Scope) types(names []string) (list []entity.Type, err error) {
 }
 
 // Has reports whether an entity has a component of a type or, given none, whether it exists.
+// For a system component the id is zero.
 func (s Scope) Has(id entity.ID, typeName string) (bool, error) {
 	if typeName == "" {
 		return s.World().Entity(id).Alive(), nil
 	}
 	t, err := FindType(s.World(), typeName)
-	return err == nil && s.World().Entity(id).Has(t), err
+	return err == nil && s.holder(id, t).Has(t), err
 }
 
 // Change removes an entity's first component of each of some types, and adds others,
-// as one step; see [entity.Entity.Change]. An empty name is as for [Scope.Get].
+// as one step; see [entity.Entity.Change]. A type that is named again stands for its next
+// component, and an empty name is as for [Scope.Get].
 func (s Scope) Change(id entity.ID, remove []string, add ...Part) error {
-	removed := make([]entity.ComponentID, len(remove))
-	for i, name := range remove {
-		c, err := s.component(id, name)
+	var removed []entity.ComponentID
+	for _, name := range remove {
+		c, err := s.component(id, name, removed...)
 		if err != nil {
 			return err
 		}
-		removed[i] = c.ID
+		removed = append(removed, c.ID)
 	}
 	added, err := s.build(add)
 	if err != nil {

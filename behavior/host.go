@@ -30,6 +30,9 @@ func (s Scope) Setting(pointer string, like any) (any, error) {
 // A vector is an object with members such as "x"; those that it lacks are like's. If
 // like is nil, the kind is JSON's own. Any goroutine may call it.
 func Setting(from *settings.Registry, pointer string, like any) (any, error) {
+	if pointer != "" && pointer[0] != '/' {
+		return nil, invalid("%q is not a JSON pointer; start it with a slash, and put one between its names", pointer)
+	}
 	if _, ok := from.JSON(pointer); !ok {
 		return nil, notFound("%s is not set; set it in a .setreg file", pointer)
 	}

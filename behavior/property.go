@@ -3,6 +3,7 @@ package behavior
 import (
 	"fmt"
 	"reflect"
+	"slices"
 
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/property"
@@ -25,8 +26,16 @@ func FindType(w *entity.World, name string) (entity.Type, error) {
 	return nil, notFound("no component type is named %q; enable its Gem, or %s", name, suggest(name, known))
 }
 
-// component finds what [Scope.Get] reads.
-func (s Scope) component(id entity.ID, typeName string) (entity.Component, error) {
+// holder returns the entity with an id or, for zero, that of a system component.
+func (s Scope) holder(id entity.ID, t entity.Type) entity.Entity {
+	if id == 0 {
+		return s.World().System(t)
+	}
+	return s.World().Entity(id)
+}
+
+// component finds what [Scope.Get] reads, or the next of its type that is not taken.
+func (s Scope) component(id entity.ID, typeName string, taken ...entity.ComponentID) (entity.Component, error) {
 	if typeName == "" {
 		own, ok := s.Component()
 		if !ok || id != s.ID() {
@@ -38,15 +47,15 @@ func (s Scope) component(id entity.ID, typeName string) (entity.Component, error
 	if err != nil {
 		return entity.Component{}, err
 	}
-	e := s.World().Entity(id)
-	if id == 0 {
-		e = s.World().System(t)
-	}
+	e := s.holder(id, t)
 	components := e.Components()
 	for _, c := range components {
-		if c.Type == t {
+		if c.Type == t && !slices.Contains(taken, c.ID) {
 			return c, nil
 		}
+	}
+	if e.Has(t) {
+		return entity.Component{}, invalid("%s is named more often than entity %q has it; name it once for each to remove", t.Name(), e.Name())
 	}
 	if len(components) == 0 && !e.Alive() {
 		return entity.Component{}, fmt.Errorf("entity %v: %w", id, entity.ErrDestroyed)

@@ -25,7 +25,7 @@ func (e *HandlerError) Unwrap() error { return e.Err }
 
 // Send calls the handlers at an address, or at all addresses if it is nil. All
 // run even if one fails, and the first failure is returned as a [*HandlerError].
-// A panic in a handler also stops the world.
+// A panic in a handler also stops the world. A variadic parameter takes one list, or its items.
 func (s Scope) Send(m *Message, address any, args ...any) (Reply, error) {
 	w := s.World()
 	key, err := m.Bus.key(address, w)
@@ -36,7 +36,7 @@ func (s Scope) Send(m *Message, address any, args ...any) (Reply, error) {
 	if err != nil {
 		return Reply{}, fmt.Errorf("%v: %w", m, err)
 	}
-	d := delivery{message: m, in: in}
+	d := delivery{message: m, in: in, directory: directories.Get(w)}
 	if m.Bus.declared {
 		d.args = declaredValues(args, in, m.Args)
 	}
@@ -66,10 +66,19 @@ func (s Scope) Call(bus, message string, address any, args ...any) (Reply, error
 }
 
 func (m *Message) arguments(args []any, s Scope) ([]reflect.Value, error) {
+	if last := len(m.Args) - 1; m.variadic && len(args) >= last && (len(args) != len(m.Args) || !isList(args[last])) {
+		args = append(args[:last:last], args[last:])
+	}
 	if !m.Bus.Open && len(args) != len(m.Args) {
 		return nil, invalid("it got %d arguments; pass %d: %v", len(args), len(m.Args), goTypes(m.Args))
 	}
 	return goValues(args, m.Args, s.World(), "argument")
+}
+
+// isList reports whether a value can be all of a variadic parameter.
+func isList(value any) bool {
+	_, ok := itemsOf(valueOf(value))
+	return ok
 }
 
 func goTypes(types []*Type) (list []reflect.Type) {
@@ -95,6 +104,8 @@ type delivery struct {
 	in, out []reflect.Value // for Go's handlers
 	reply   Reply
 	refusal error
+
+	directory *directory
 }
 
 func (d *delivery) to(handler reflect.Value) bool {
@@ -106,8 +117,15 @@ func (d *delivery) to(handler reflect.Value) bool {
 			return true
 		}
 		d.reply.Results = results
-	} else if d.out = m.call(handler, d.in); m.Fails {
-		err, _ = reflect.TypeAssert[error](d.out[len(m.Results)])
+	} else {
+		d.directory.passed = nil
+		out := m.call(handler, d.in)
+		if passed := d.directory.passed; passed != nil && passed == disguiseOf(handler) {
+			return true
+		}
+		if d.out = out; m.Fails {
+			err, _ = reflect.TypeAssert[error](out[len(m.Results)])
+		}
 	}
 	if d.reply.Handled++; d.refusal == nil {
 		d.refusal = err

@@ -97,7 +97,7 @@ func valueOf(x any) any {
 //
 //   - for a number, any number that it can hold; for an enum, also a name;
 //   - for a duration, also a float64 of seconds; for an entity, also nil;
-//   - for a string or bytes, either;
+//   - for a string, bytes or a list of bytes, either of the first two;
 //   - for a struct, a list of all its fields, or a [Table] of those to change;
 //   - for a map by integers, also a list, whose keys count from 1;
 //   - for a list or a map, also nil or an empty one of either.
@@ -231,6 +231,9 @@ func itemsOf(value any) (list []any, ok bool) {
 }
 
 func (t *Type) setList(to reflect.Value, value any, w *entity.World) error {
+	if text, ok := value.(string); ok && t.Elem.Go.Kind() == reflect.Uint8 && t.Elem.Names == nil {
+		value = []byte(text)
+	}
 	list, ok := itemsOf(value)
 	if !ok {
 		return t.mismatch(value)

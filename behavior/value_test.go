@@ -60,6 +60,8 @@ func TestAValueIsTakenOnlyIfNothingIsLost(t *testing.T) {
 		{[]card{{}}, Table{}, "[]"},
 		{[]card{}, []any{Table{{"Rank", true}}}, "item 1: Rank: it is a bool"},
 		{[]byte{}, []byte{1, 2}, "[1 2]"},
+		{[]byte{}, "ab", "[97 98]"},
+		{[]suit{}, "Cups", "it is a string; make it a list"},
 		{[2]int{}, []int{1, 2, 3}, "it has 3 items; give it 2"},
 		{map[int]string{9: "old"}, Table{{2.0, "b"}}, "map[2:b]"},
 		{map[int]string{}, []any{"a", "b"}, "map[1:a 2:b]"},
