@@ -48,7 +48,7 @@ enum {
 	FACET_NO_HANDLER = 4,   /* a result was asked for, and nobody is there to give it */
 	FACET_ENDED = 5,        /* the context's lifetime is over */
 	FACET_WRONG_THREAD = 6, /* the context's world is not the one that is calling the Gem */
-	FACET_UNHANDLED = 7     /* from a handler only: it passes over this message */
+	FACET_UNHANDLED = 7     /* from a FacetHandler only: it passes over this message */
 };
 
 /* ---- Values ---- */
@@ -97,7 +97,7 @@ typedef struct FacetValue {
 		int64_t integer;
 		uint64_t unsigned_integer;
 		double number;
-		const char *string;
+		const char *string; /* for one that may hold zeros, the host also sets bytes.size */
 		FacetDuration duration;
 		FacetVec2 vec2;
 		FacetVec3 vec3;
@@ -166,7 +166,7 @@ typedef struct FacetSpawn {
 	const char *name;
 	FacetEntity parent;
 	const FacetVec3 *position;  /* relative to the parent; it keeps the rotation and scale */
-	const FacetTransform *pose; /* replaces all three */
+	const FacetTransform *pose; /* replaces all three, so set its scale and its rotation's w */
 	/* In a prefab, each part sets the components of its type before their code runs. */
 	const FacetPart *parts;
 	size_t part_count;
@@ -182,7 +182,8 @@ typedef struct FacetEntities {
 typedef struct FacetEnvironment FacetEnvironment;
 
 /* A context names a world, a component and a lifetime. The connections and
- * timers made with it end when it does. To keep one, copy the struct. */
+ * timers made with it end when it does. To keep one, copy the struct: the host's
+ * own is freed when it ends. */
 typedef struct FacetContext {
 	const FacetEnvironment *env;
 	uint64_t handle;    /* the host's own */
@@ -330,12 +331,15 @@ struct FacetEnvironment {
 	void *(*allocate)(const FacetContext *ctx, size_t size, size_t alignment);
 	FacetStatus (*release)(const FacetContext *ctx, void *memory);
 
-	/* The rest work only inside a call from the context's world. */
+	/* These two work inside any call from the host, also with a context that has ended. */
 
 	/* Says why the Gem's function is about to fail, and returns FACET_FAILED. */
 	FacetStatus (*fail)(const FacetContext *ctx, const char *why);
 	/* Returns the reason for the latest failure in this function, or "". */
 	const char *(*error)(const FacetContext *ctx);
+
+	/* The rest work only inside a call from the context's world. */
+
 	/* In InitializeDynamicModule only: has each later call of a method or handler
 	 * go through guard, where a language can catch its exceptions. */
 	FacetStatus (*set_guard)(const FacetContext *ctx, FacetGuard guard);
@@ -372,7 +376,8 @@ struct FacetEnvironment {
 	/* Finds the active entities that have all the types of one list and none of the
 	 * other, in an order that repeats. The types are separated by commas. */
 	FacetStatus (*query)(const FacetContext *ctx, const char *with, const char *without, FacetEntities *found);
-	/* Says whether an entity has a component of a type or, for NULL, whether it exists. */
+	/* Says whether an entity has a component of a type or, for NULL, whether it exists.
+	 * For a system component the entity is zero. */
 	FacetStatus (*has)(const FacetContext *ctx, FacetEntity entity, const char *type, bool *answer);
 	/* Removes an entity's first component of each type in a list, and adds parts, as
 	 * one step. A failure changes nothing. A component may remove itself: its

@@ -38,7 +38,8 @@ func TestWhatFollowsTheStructsOfVersion1IsNotRead(t *testing.T) {
 		#if FACET_ABI_VERSION != 1
 		#error "this is not the released header"
 		#endif
-		static const struct { FacetComponent type; uintptr_t junk[2]; } old = {{.name = "Old", .uuid = "00000000-0000-4000-8000-000000000041"}, {8, 8}};
+		static const FacetField spare; /* with no field_count, which that version took */
+		static const struct { FacetComponent type; uintptr_t junk[2]; } old = {{.name = "Old", .uuid = "00000000-0000-4000-8000-000000000041", .fields = &spare}, {8, 8}};
 		static const FacetComponent *const components[] = {&old.type, NULL};
 		static struct { FacetModule module; uintptr_t junk; } instance = {{.components = components}, 8};
 		FACET_EXPORT uint64_t InitializeDynamicModule(const FacetEnvironment *env) { return FACET_ABI_TAG; }

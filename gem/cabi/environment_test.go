@@ -1,6 +1,7 @@
 package cabi
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -77,14 +78,23 @@ var calls = []struct{ name, code, want string }{
 	{"a read-only result", `static const double d = 1; env->random(ctx, (double *)&d)`, "2 random: a pointer leads outside"},
 	{"a wild method", `env->tick(ctx, 0, WILD)`, "2 tick: a pointer leads outside"},
 	{"a NULL handler", `facet_connect(ctx, "Price", NULL)`, "2 connect: the handler is NULL"},
-	{"a NULL timer", `env->timer(ctx, "t", FACET_TIMER_AFTER, 0, NULL)`, "2 timer: the method is NULL"},
+	{"a NULL timer", `env->timer(ctx, "t", FACET_TIMER_AFTER, 0, NULL)`, "2 timer: the method is NULL, and the context has no component with a timer function"},
 	{"a bad timer", `env->timer(ctx, "t", 9, 0, NULL)`, "2 timer: the action is 9"},
 	{"connecting twice", `facet_connect(ctx, "Price", handler); facet_connect(ctx, "Price", handler)`, "1 connect: bus \"Price\": this context has another handler"},
 	{"handling an interface", `facet_connect(ctx, "Calculator", handler)`, "2 connect: bus Calculator.Lookup: Go's *int cannot pass"},
 	{"an interface with no proxy", `facet_connect(ctx, "Transform", handler)`, "which no other language can implement"},
 	{"a keyed bus with no key", `facet_connect(ctx, "Channel", handler)`, "it has an address for each string; pass one"},
 	{"a late guard", `env->set_guard(ctx, NULL)`, "2 set_guard: the module is running"},
-	{"an ended context", `env->random(&previous, &v.as.number)`, "5"},
+	{"an ended context", `env->random(&previous, &v.as.number)`, "5 random: the context has ended"},
+	{"asking an ended context why", `env->tick(&previous, 0, NULL); SAY("%s", env->error(&previous))`, "tick: the context has ended"},
+	{"failing with an ended context", `facet_fail(&previous, "why")`, "1 why"},
+	{"a setting with no slash", `v = facet_int(5); env->setting(ctx, "Rain/Drops", &v)`, `3 setting: "Rain/Drops" is not a JSON pointer; start it with a slash`},
+	{"a variadic's items", `FacetValue n[] = {facet_int(1), facet_float(2.5)}; facet_call(ctx, "Calculator", none, "Sum", n, 2, &v); SAY("%g", v.as.number)`, "3.5; 0"},
+	{"a pose of zeros", `FacetTransform pose = {.translation = {1, 2, 3}}; FacetSpawn what = {.pose = &pose}; env->spawn(ctx, &what, NULL)`, "2 spawn: the pose's rotation and scale are all zeros"},
+	{"a position that is no number", `FacetVec3 at = {0, __builtin_nan(""), 0}; FacetSpawn what = {.prefab = "a.prefab", .position = &at}; env->spawn(ctx, &what, NULL)`, "2 spawn: the place has the number NaN"},
+	{"a pointer in an any", `v = facet_int(0); facet_call(ctx, "Oracle", none, NULL, &v, 1, &v)`, "2 send: bus Oracle: Go's *int cannot pass to C"},
+	{"a zero in a string", `v = facet_int(1); facet_call(ctx, "Oracle", none, NULL, &v, 1, &v); SAY("%d %s", (int)v.as.bytes.size, v.as.string + 2)`, "3 b; 0"},
+	{"a Go bus's message passed over", `env->connect(ctx, "Oracle", NULL, 1, pass); v = facet_int(1); facet_call(ctx, "Oracle", none, NULL, &v, 1, &v); SAY("%d", v.kind == FACET_STRING)`, "1; 0"},
 	{"another thread", `pthread_t id; void *r; pthread_create(&id, NULL, elsewhere, (void *)ctx); pthread_join(id, &r); (FacetStatus)(intptr_t)r`, "from a thread; 6"},
 }
 
@@ -94,6 +104,7 @@ const callsGem = `
 typedef struct { int32_t which; const char *note; } Caller;
 static FacetContext previous;
 static FacetStatus handler(void *self, const FacetContext *ctx, FacetMessage *m) { return FACET_OK; }
+static FacetStatus pass(void *self, const FacetContext *ctx, FacetMessage *m) { return FACET_UNHANDLED; }
 static FacetStatus echo(void *self, const FacetContext *ctx, FacetMessage *m) {
 	if (m->arg_count == 0) return FACET_UNHANDLED;
 	m->results[0] = facet_string(m->method);
@@ -146,7 +157,7 @@ func TestEveryCallGetsAnAnswerAndNoneCrashes(t *testing.T) {
 		t.Errorf("%d entities are left", left)
 	}
 
-	h.log.take()
+	mentions(t, errors.New(h.log.take()), "random: the context has ended", "is not a JSON pointer")
 	h.spawn(h.component("Caller", "Which", len(calls)-1))
 	if log := h.log.take(); log != "" {
 		t.Errorf("a repeated mistake was logged again: %s", log)
@@ -165,4 +176,28 @@ func TestMistakesAndLeaksAreLogged(t *testing.T) {
 		FACET_DECLARE_MODULE_CLASS(module_class)`)).Release())
 	mentions(t, fmt.Errorf("%s", h.log.take()), `WARN msg="a call from C was refused" module=fixture error="send: no bus`,
 		`ERROR msg="100% wet" module=fixture`, `did not release all of its memory" module=fixture blocks=1 bytes=100`)
+}
+
+func TestHandlersAreToldOfWhatTheyCannotHaveAndMayPassOverATimer(t *testing.T) {
+	h := newHost(t)
+	h.load(compileText(t, `
+		static FacetStatus pass(void *self, const FacetContext *ctx, FacetMessage *m) {
+			facet_print(ctx, m->arg_count && m->args[0].kind == FACET_NONE ? "none\n" : m->method);
+			return FACET_UNHANDLED;
+		}
+		static FacetStatus activate(void *self, const FacetContext *ctx) {
+			ctx->env->timer(ctx, "rang", FACET_TIMER_AFTER, 0, NULL);
+			return facet_connect(ctx, "Oracle", pass);
+		}
+		static const FacetComponent idler = {.name = "Idler", .uuid = "00000000-0000-4000-8000-000000000031", .activate = activate, .timer = pass};
+		static const FacetComponent *const components[] = {&idler, NULL};
+		static const FacetModuleClass module_class = {.components = components};
+		FACET_DECLARE_MODULE_CLASS(module_class)`))
+	h.spawn(h.component("Idler"))
+	for ask := range oracleBus.All(h.world) {
+		ask(new(bool))
+	}
+	h.step(1)
+	h.printed("none; rang")
+	mentions(t, errors.New(h.log.take()), "did not reach a handler in C", "Go's *bool cannot pass")
 }

@@ -58,6 +58,7 @@ var (
 	channelBus    = entity.NewKeyedBus[string, func(string)]("Channel")
 	reaperBus     = entity.NewWorldBus[func(entity.Entity)]("Reaper")
 	calculatorBus = entity.NewWorldBus[calculator]("Calculator")
+	oracleBus     = entity.NewWorldBus[func(any) any]("Oracle")
 )
 
 // A transcript takes text from any goroutine.
@@ -104,11 +105,12 @@ func newHost(t testing.TB) *host {
 	h.must(err)
 	t.Cleanup(func() { _ = h.Close() }) // some tests stop the world on purpose
 	h.must(h.Add(gem.Declare("Buses", func() *gem.Module {
-		return &gem.Module{Components: []entity.Type{transform.Type}, Buses: []entity.AnyBus{priceBus, channelBus, reaperBus, calculatorBus}}
+		return &gem.Module{Components: []entity.Type{transform.Type}, Buses: []entity.AnyBus{priceBus, channelBus, reaperBus, calculatorBus, oracleBus}}
 	}).Source()))
 	h.load("Buses")
 	ctx, _ := h.world.NewContext()
 	h.must(calculatorBus.Connect(ctx, abacus{}))
+	h.must(oracleBus.Connect(ctx, func(which any) any { return map[any]any{int64(0): []any{new(int)}, int64(1): "a\x00b"}[which] }))
 	h.must(reaperBus.Connect(ctx, entity.Entity.Destroy))
 	return h
 }

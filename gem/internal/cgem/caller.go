@@ -2,7 +2,9 @@ package cgem
 
 import (
 	"runtime"
+	"sync"
 	"sync/atomic"
+	"weak"
 
 	"github.com/facet-engine/facet/entity"
 )
@@ -28,8 +30,25 @@ type ending struct {
 }
 
 var callers = entity.NewLocal(func(*entity.World) *caller {
-	return &caller{number: lastNumber.Add(1), instances: map[any]*instance{}}
+	w := &caller{number: lastNumber.Add(1), instances: map[any]*instance{}}
+	allCallers.Store(w.number, weak.Make(w))
+	runtime.AddCleanup(w, func(number uint64) { allCallers.Delete(number) }, w.number)
+	return w
 })
+
+// allCallers holds a weak pointer to each caller, by its number.
+var allCallers sync.Map
+
+// callerOn returns the world whose C code is running on a thread, or nil. It is slow,
+// and serves a call whose context cannot tell.
+func callerOn(thread uintptr) *caller {
+	for _, pointer := range allCallers.Range {
+		if w := pointer.(weak.Pointer[caller]).Value(); w != nil && w.thread.Load() == thread {
+			return w
+		}
+	}
+	return nil
+}
 
 // enter keeps what is lent to C, and puts off destruction, until leave.
 func (w *caller) enter() { w.depth++ }

@@ -63,6 +63,11 @@ func (l *library) define(c cComponent) (entity.Type, error) {
 		return nil, fmt.Errorf("%s: its kind is %d; use FACET_STANDARD, FACET_SYSTEM or FACET_WORLD_SYSTEM", d.Name, c.kind)
 	case c.size > maxComponentSize:
 		return nil, fmt.Errorf("%s: its size is %d bytes, and the limit is %d; keep the rest behind a pointer", d.Name, c.size, maxComponentSize)
+	case l.version == 1: // which took the next two
+	case c.fields != 0 && c.fieldCount == 0:
+		return nil, fmt.Errorf("%s: it has fields, but its field_count is zero; set that to their FACET_COUNT", d.Name)
+	case c.defaults != 0 && c.size == 0:
+		return nil, fmt.Errorf("%s: it has defaults, but its size is zero; set that to the sizeof its struct", d.Name)
 	}
 	d.Kind = uses[c.kind]
 	for _, method := range []uintptr{c.init, c.activate, c.deactivate, c.destroy, c.timer, c.load} {

@@ -43,6 +43,10 @@ func (s *scope) answer(function uintptr, c behavior.Call) (values []any, err err
 	w, message, texts := s.caller, c.Message, &s.library.heap
 	w.enter()
 	defer w.leave()
+	// The handler may have no use for that argument, and the sender may have no way to be told.
+	if err := checkValues(message, c.Args...); err != nil && s.library.logged.isNew(err.Error()) {
+		s.library.host.Logger.Warn("an argument did not reach a handler in C", "error", err)
+	}
 	var results []cValue
 	for _, t := range message.Results {
 		results = append(results, encode(t.Zero(), t, &w.lent))

@@ -1,6 +1,10 @@
 package cgem
 
-import "github.com/facet-engine/facet/behavior"
+import (
+	"errors"
+
+	"github.com/facet-engine/facet/behavior"
+)
 
 // setting reads a setting as the kind that c has.
 func (l *library) setting(pointer string, c *cValue) (err error) {
@@ -11,11 +15,13 @@ func (l *library) setting(pointer string, c *cValue) (err error) {
 	case c.kind != kindString: // whose pointer need not be valid
 		value = decode(*c)
 	}
-	if value, err = behavior.Setting(l.host.Settings, pointer, value); err != nil {
+	if value, err = behavior.Setting(l.host.Settings, pointer, value); errors.Is(err, behavior.ErrInvalid) {
+		return failure{statusNotFound, err} // as version 1 had it for a bad pointer
+	} else if err != nil {
 		return err
 	}
 	if s, ok := value.(string); ok {
-		c.as[0] = uint64(l.heap.intern(s))
+		*c = pointing(kindString, l.heap.intern(s), len(s))
 	} else {
 		*c = encode(value, nil, nil)
 	}

@@ -66,6 +66,9 @@ func declare(c cBus) (entity.AnyBus, error) {
 	if c.flags&^singleHandler != 0 {
 		return nil, fmt.Errorf("%s: its flags are %#x; use 0 or FACET_SINGLE_HANDLER", d.Name, c.flags)
 	}
+	if c.messages != 0 && c.messageCount == 0 {
+		return nil, fmt.Errorf("%s: it has messages, but its message_count is zero; set that to their FACET_COUNT", d.Name)
+	}
 	for _, m := range items[cSignature](c.messages, c.messageCount, "its list of messages") {
 		s, err := behavior.ParseSignature(text(m.name), text(m.args), text(m.results))
 		if err != nil {

@@ -1,6 +1,10 @@
 package cgem
 
-import "github.com/facet-engine/facet/behavior"
+import (
+	"cmp"
+
+	"github.com/facet-engine/facet/behavior"
+)
 
 func (s *scope) send(m *cMessage) error {
 	m.handled = 0
@@ -24,7 +28,9 @@ func (s *scope) send(m *cMessage) error {
 	s.caller.away(func() { reply, err = s.ctx.Send(message, address, args...) })
 	if m.handled = uintptr(reply.Handled); reply.Handled > 0 {
 		clear(results) // an open bus may give fewer
-		copy(results, encodeAll(reply.Results[:min(len(results), len(reply.Results))], message.Results, &s.caller.lent))
+		given := reply.Results[:min(len(results), len(reply.Results))]
+		copy(results, encodeAll(given, message.Results, &s.caller.lent))
+		err = cmp.Or(err, checkValues(message, given...))
 	} else if err == nil && len(results) > 0 {
 		return failf(statusNoHandler, "%v: nothing handles it at that address; check that the entity is active and has a component that does", message)
 	}

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/facet-engine/facet/behavior"
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/prefab"
 )
@@ -57,6 +58,20 @@ func Serve(op int, ctx, b, c, d, e uintptr) uintptr {
 	}
 }
 
+var errEnded error = failure{statusEnded, entity.ErrContextEnded}
+
+// caller returns the world whose C code has made the request, or nil if that is on a thread of its own.
+func (r *request) caller() *caller {
+	switch {
+	case r.scope != nil:
+		return r.scope.caller
+	case r.library != nil:
+		return callerOn(r.library.bridge.Thread())
+	default:
+		return nil
+	}
+}
+
 func (r *request) identify(c *cContext) error {
 	l, ok := libraries.Load(c.env)
 	if !ok {
@@ -66,7 +81,7 @@ func (r *request) identify(c *cContext) error {
 	found, _ := scopes.Load(c.handle)
 	switch s, _ := found.(*scope); {
 	case s == nil || s.library != r.library:
-		r.unusable = failure{statusEnded, entity.ErrContextEnded}
+		r.unusable = errEnded
 	case s.caller.thread.Load() != s.library.bridge.Thread():
 		r.unusable = failf(statusWrongThread, "the context's world is not calling the Gem on this thread; use the context of the running method, and hand other threads' results to a tick")
 	default:
@@ -93,17 +108,17 @@ func (r *request) serve() (err error) {
 		return l.heap.release(r.b)
 	}
 	switch {
-	case s == nil:
-		return r.unusable
-	case r.op == opFail:
-		return failf(statusFailed, "%s", text(r.b))
 	case r.op == opError:
-		if s.caller.reason != nil {
-			r.result = lendText(&s.caller.lent, s.caller.reason.Error())
+		if w := r.caller(); w != nil && w.reason != nil {
+			r.result = lendText(&w.lent, w.reason.Error())
 		}
 		return nil
+	case r.op == opFail && r.caller() != nil:
+		return failf(statusFailed, "%s", text(r.b))
+	case s == nil:
+		return r.unusable
 	case s.ctx.Ended():
-		return failure{statusEnded, entity.ErrContextEnded}
+		return errEnded
 	default:
 		return r.serveWorld(s)
 	}
@@ -185,12 +200,15 @@ func (r *request) report(err error) {
 	if r.op != opFail {
 		err = fmt.Errorf("%s: %w", functionNames[r.op], err)
 	}
-	if r.scope != nil {
-		r.scope.caller.reason = err
+	w := r.caller()
+	if w != nil {
+		w.reason = err
 	}
 	s := statusOf(err)
 	asking := r.op == opSetting || r.op == opRemaining || r.op == opAsset || errors.Is(err, entity.ErrNoComponent)
-	mistake := s == statusInvalid || s == statusWrongThread || (s == statusNotFound && !asking)
+	cutShort := w != nil && w.running != nil && w.running.removed // it could not have known
+	mistake := s == statusInvalid || s == statusWrongThread || s == statusEnded && !cutShort ||
+		s == statusNotFound && (!asking || errors.Is(err, behavior.ErrInvalid))
 	if mistake && r.library != nil && r.library.logged.isNew(err.Error()) {
 		r.logger().Warn("a call from C was refused", "error", err)
 	}

@@ -1,8 +1,10 @@
 package cgem
 
 import (
+	"errors"
 	"time"
 
+	"github.com/facet-engine/facet/behavior"
 	"github.com/facet-engine/facet/tick"
 )
 
@@ -18,6 +20,8 @@ func (s *scope) timer(name string, action uint32, delay time.Duration, function 
 	fire := func() error { return s.logFailure(s.invoke(function, 0)) }
 	if function == 0 && s.hasTimerFunction() {
 		fire = func() error { return s.ring(name) }
+	} else if function == 0 && action < timerCancel {
+		return failf(statusInvalid, "the method is NULL, and the context has no component with a timer function; pass a method, or set timer in the FacetComponent")
 	} else if action < timerCancel {
 		callable(function, "the method")
 	}
@@ -49,7 +53,12 @@ func (s *scope) ring(name string) error {
 	w := s.caller
 	w.enter()
 	defer w.leave()
-	return s.invoke(s.instance.class.c.timer, lend(&w.lent, &cMessage{bus: noText(), method: lendText(&w.lent, name)}))
+	m := &cMessage{bus: noText(), method: lendText(&w.lent, name)}
+	err := s.invokeThen(s.instance.class.c.timer, lend(&w.lent, m), func() error { return nil })
+	if errors.Is(err, behavior.ErrUnhandled) { // as any FacetHandler may
+		return nil
+	}
+	return err
 }
 
 func (s *scope) remaining(name string, to *time.Duration) error {

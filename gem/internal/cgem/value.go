@@ -56,6 +56,29 @@ func checkMessage(m *behavior.Message) error {
 	return nil
 }
 
+// checkValues finds what [checkMessage] cannot: a value with no C form in one of Go's type any.
+func checkValues(m *behavior.Message, values ...any) error {
+	for _, value := range values {
+		var err error
+		switch v := value.(type) {
+		case []any:
+			err = checkValues(m, v...)
+		case behavior.Table:
+			for i := 0; i < len(v) && err == nil; i++ {
+				err = checkValues(m, v[i].Key, v[i].Value)
+			}
+		default:
+			if behavior.KindOf(v) == behavior.Opaque {
+				err = failf(statusInvalid, "%v: Go's %T cannot pass to C, which gets FACET_NONE for it; pass only numbers, strings, vectors, entities, and lists and tables of those", m, v)
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // encode returns the C form of a value. Where t says that it is a struct on a bus, it
 // is a list, whose positions the ABI fixes. T may be nil. What has no C form, as in an
 // argument of Go's type any, is FACET_NONE.
@@ -65,7 +88,7 @@ func encode(value any, t *behavior.Type, pins *runtime.Pinner) cValue {
 	}
 	switch v := value.(type) {
 	case string:
-		return pointing(kindString, lendText(pins, v), 0)
+		return pointing(kindString, lendText(pins, v), len(v))
 	case []byte:
 		return pointing(kindBytes, lendText(pins, string(v)), len(v))
 	case []any:
