@@ -4,6 +4,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/facet-engine/facet/behavior"
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/internal/testenv"
 )
@@ -73,4 +74,24 @@ func TestAContextIsRefusedInAnotherWorldsCall(t *testing.T) {
 	spawn(h.world, "Borrower")
 	<-done
 	h.printed("refused")
+}
+
+func TestAComponentThatRemovesItselfInLoadGetsNoFurtherCall(t *testing.T) {
+	h := newHost(t)
+	h.load(compileText(t, `
+		static FacetStatus tick(void *self, const FacetContext *ctx) { return facet_print(ctx, "tick\n"); }
+		static FacetStatus activate(void *self, const FacetContext *ctx) { return facet_tick(ctx, tick); }
+		static FacetStatus deactivate(void *self, const FacetContext *ctx) { return facet_print(ctx, "deactivate\n"); }
+		static FacetStatus load(void *self, const FacetContext *ctx) { return ctx->env->change(ctx, ctx->entity, "Moth", NULL, 0); }
+		static const FacetField bag = FACET_SAVED("Bag");
+		static const FacetComponent moth = {.name = "Moth", .uuid = "00000000-0000-4000-8000-000000000031", .fields = &bag, .field_count = 1,
+			.activate = activate, .deactivate = deactivate, .load = load};
+		static const FacetComponent *const components[] = {&moth, NULL};
+		static const FacetModuleClass module_class = {.components = components};
+		FACET_DECLARE_MODULE_CLASS(module_class)`))
+	_, c := h.spawn(h.component("Moth"))
+	h.step(1)
+	h.must(behavior.Set(c, "Bag", 1))
+	h.step(1)
+	h.printed("tick; deactivate")
 }

@@ -81,8 +81,15 @@ func (s *scope) invokeThen(function, message uintptr, read func() error) error {
 	if i != nil {
 		i.calls++
 		defer i.leave()
+		removed := i.removed
 		if err := i.load(); err != nil {
 			return err
+		}
+		if i.removed && !removed && s.ctx.Ended() { // by load, so it has been deactivated
+			if read != nil {
+				return behavior.ErrUnhandled
+			}
+			return nil
 		}
 		i.lendStrings()
 		i.swap()
