@@ -31,7 +31,7 @@ func (b *Builder) generateBuses(m Module) (string, error) {
 		if m = m.withBuses(""); m.Buses.With == "" {
 			return "", nil
 		}
-		b.overlay.Replace[filepath.Join(inside, "facet_buses.go")] = file
+		b.overlay.Replace[filepath.Join(inside, "buses.generated-by-facet.go")] = file
 		return m.Package, generate(file, "buses", m)
 	}
 	if m = m.withBuses("facetmodule"); m.Buses.With == "" {
