@@ -18,11 +18,12 @@ func (s *scope) tick(order int32, function uintptr) error {
 
 func (s *scope) timer(name string, action uint32, delay time.Duration, function uintptr) error {
 	fire := func() error { return s.logFailure(s.invoke(function, 0)) }
-	if function == 0 && s.hasTimerFunction() {
+	switch {
+	case function == 0 && s.hasTimerFunction():
 		fire = func() error { return s.ring(name) }
-	} else if function == 0 && action < timerCancel {
+	case function == 0 && action < timerCancel:
 		return failf(statusInvalid, "the method is NULL, and the context has no component with a timer function; pass a method, or set timer in the FacetComponent")
-	} else if action < timerCancel {
+	case action < timerCancel:
 		callable(function, "the method")
 	}
 	switch action {
