@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -150,16 +149,13 @@ func (s *Selector) addUsed(candidates []*candidate, level string) {
 	}
 	use(level)
 	for ; len(unread) > 0; unread = unread[1:] {
-		if c := unread[0]; c.shipped && IsPrefab(c.Name) {
+		if c := unread[0]; c.shipped && assets.IsPrefab(c.Name) {
 			data, _ := jsondoc.ReadFile(s.files, c.Name, c.Name) // exporting it reports a failure
 			document, _ := jsondoc.Parse(c.Name, data, prefabdoc.Syntax())
 			eachString(document, use)
 		}
 	}
 }
-
-// IsPrefab reports whether an asset is exported, rather than shipped as it is.
-func IsPrefab(name string) bool { return strings.EqualFold(path.Ext(name), ".prefab") }
 
 func eachString(n *jsondoc.Node, visit func(string)) {
 	if text, ok := n.Str(); ok {

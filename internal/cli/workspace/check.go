@@ -3,10 +3,8 @@ package workspace
 import (
 	"cmp"
 	"context"
-	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/facet-engine/facet/entity"
 	"github.com/facet-engine/facet/internal/format/assets"
@@ -84,7 +82,7 @@ func (w *Workspace) checkContent() (c content, prefabs []string, problems proble
 	c.files, problems = fsys, slices.Concat(problems, unusable, unlisted)
 	for _, f := range files {
 		switch {
-		case !strings.EqualFold(path.Ext(f.Name), ".prefab"):
+		case !assets.IsPrefab(f.Name):
 		case f.Shadowed:
 			prefabs = append(prefabs, cmp.Or(f.Path, f.Name))
 		default:

@@ -9,10 +9,8 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
-	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/facet-engine/facet/gem"
 	"github.com/facet-engine/facet/internal/format/assets"
@@ -126,7 +124,7 @@ func (w *Workspace) content(kind gem.Kind) (content, error) {
 func (c content) prefabs() (refs []prefab.Ref, _ problem.List) {
 	files, problems := c.files.Files()
 	for _, f := range files {
-		if !f.Shadowed && strings.EqualFold(path.Ext(f.Name), ".prefab") {
+		if !f.Shadowed && assets.IsPrefab(f.Name) {
 			refs = append(refs, prefab.Ref(f.Name))
 		}
 	}

@@ -135,7 +135,7 @@ func (s *shipping) gather(ctx context.Context, r Request, platform build.Platfor
 	export := &tools.Export{Dir: filepath.Join(s.scratch, plan.AssetsDir), Level: level}
 	listed := level == ""
 	for _, f := range shipped {
-		if shipment.IsPrefab(f.Name) {
+		if assets.IsPrefab(f.Name) {
 			export.Prefabs = append(export.Prefabs, prefab.Ref(f.Name))
 			listed = listed || strings.EqualFold(f.Name, string(level))
 		} else {

@@ -5,9 +5,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"path"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 )
@@ -48,7 +46,7 @@ func (f *FS) Track() *Changes {
 }
 
 func (c *Changes) note(name string, info fs.FileInfo) {
-	if c == nil || strings.EqualFold(path.Ext(name), ".prefab") {
+	if c == nil || IsPrefab(name) {
 		return
 	}
 	c.mu.Lock()

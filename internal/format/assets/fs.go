@@ -152,6 +152,9 @@ func (f *FS) Open(name string) (fs.File, error) {
 	return &mergedDir{file, entries}, nil
 }
 
+// IsPrefab reports whether an asset is exported, rather than read as it is.
+func IsPrefab(name string) bool { return strings.EqualFold(path.Ext(name), ".prefab") }
+
 // Stat implements [fs.StatFS].
 func (f *FS) Stat(name string) (fs.FileInfo, error) {
 	in, spelling, ok := f.find(name)

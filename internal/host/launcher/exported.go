@@ -3,10 +3,8 @@ package launcher
 import (
 	"errors"
 	"io/fs"
-	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/facet-engine/facet/internal/format/assets"
 	"github.com/facet-engine/facet/internal/host/plan"
@@ -46,7 +44,7 @@ func (e exportedOnly) Stat(name string) (fs.FileInfo, error) {
 }
 
 func (e exportedOnly) refusal(name string) error {
-	if strings.EqualFold(path.Ext(name), ".prefab") && e.exported.Locate(name) == "" && e.Locate(name) != "" {
+	if assets.IsPrefab(name) && e.exported.Locate(name) == "" && e.Locate(name) != "" {
 		return &fs.PathError{Op: "open", Path: name, Err: errNotExported}
 	}
 	return nil
