@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/facet-engine/facet/internal/format/assets"
 )
 
 // An outline is the files that a version is built from, with a digest of what each Go
@@ -27,7 +29,7 @@ func (o outline) update(files map[string]fs.FileInfo) (now outline, onlyBodies b
 	bodies, others := false, len(files) != len(o)
 	for path, info := range files {
 		old, known := o[path]
-		if known && sameVersion(old.info, info) {
+		if known && assets.SameVersion(old.info, info) {
 			now[path] = old
 			continue
 		}

@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/facet-engine/facet/internal/format/assets"
 )
 
 // maxLinks ends a loop of links.
@@ -175,9 +177,5 @@ func (e embed) holds(path string) bool {
 
 // differsFrom reports whether a file that matters has come, gone or changed.
 func (s *scan) differsFrom(before *scan) bool {
-	return !maps.EqualFunc(s.files, before.files, sameVersion)
-}
-
-func sameVersion(a, b fs.FileInfo) bool {
-	return a.Size() == b.Size() && a.ModTime().Equal(b.ModTime()) && os.SameFile(a, b)
+	return !maps.EqualFunc(s.files, before.files, assets.SameVersion)
 }

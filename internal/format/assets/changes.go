@@ -75,7 +75,7 @@ func (c *Changes) Watch(ctx context.Context, changed func(name string)) {
 			if t.settles(info) {
 				changed(name)
 			}
-			saving = saving || !sameVersion(t.known, t.latest)
+			saving = saving || !SameVersion(t.known, t.latest)
 		}
 		if wait = pollTime; !saving {
 			wait = max(wait, idleFactor*time.Since(began))
@@ -85,18 +85,19 @@ func (c *Changes) Watch(ctx context.Context, changed func(name string)) {
 
 // settles takes the file as it is now, and reports whether that ends a change.
 func (t *tracked) settles(now fs.FileInfo) bool {
-	if !sameVersion(t.latest, now) {
+	if !SameVersion(t.latest, now) {
 		t.latest, t.since = now, time.Now()
 		return false
 	}
-	if sameVersion(t.known, now) || (now == nil || now.Size() == 0) && time.Since(t.since) < absenceTime {
+	if SameVersion(t.known, now) || (now == nil || now.Size() == 0) && time.Since(t.since) < absenceTime {
 		return false
 	}
 	t.known = now
 	return true
 }
 
-func sameVersion(a, b fs.FileInfo) bool {
+// SameVersion reports whether a file is unchanged between two looks. Nil is a file that does not exist.
+func SameVersion(a, b fs.FileInfo) bool {
 	if a == nil || b == nil {
 		return a == b
 	}
