@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/facet-engine/facet/gem"
 	"github.com/facet-engine/facet/internal/format/assets"
@@ -57,9 +58,10 @@ func (w *Workspace) Prepare(ctx context.Context, r Request) (_ *Run, err error) 
 	if r.Kind == gem.Editor {
 		return w.prepareEditor(ctx, r, content, level)
 	}
-	prefabs, unlisted := content.prefabs()
+	listPrefabs := sync.OnceValues(content.prefabs) // which walks all the assets, and not every run needs
 	surveyed := w.running.survey
 	if w.watched && !w.draft {
+		prefabs, _ := listPrefabs() // the export reports what is not listed
 		if surveyed, err = surveyPrefabs(content.files, prefabs, surveyed); err != nil {
 			return nil, err
 		}
@@ -83,6 +85,7 @@ func (w *Workspace) Prepare(ctx context.Context, r Request) (_ *Run, err error) 
 		}
 		return run, nil
 	}
+	prefabs, unlisted := listPrefabs()
 	export := &tools.Export{Dir: run.exportDir(), Prefabs: prefabs, Level: level}
 	if w.running.Data != "" {
 		export.Replaces = w.running.exportDir()
