@@ -11,14 +11,6 @@ import (
 // ticks and timers that it starts end with the context.
 type Scope struct{ entity.Context }
 
-// Fail stops the world with an error that nobody can be handed, and names the scope's
-// component and the method in it. A nil error is none.
-func (s Scope) Fail(method string, err error) {
-	if err != nil {
-		s.Blame().Fail(method, err)
-	}
-}
-
 // A Culprit remembers a scope's component, which may be gone by the time that its code fails.
 type Culprit struct {
 	scope     Scope
@@ -31,7 +23,8 @@ func (s Scope) Blame() Culprit {
 	return Culprit{s, component}
 }
 
-// Fail is [Scope.Fail].
+// Fail stops the world with an error that nobody can be handed, and names the
+// component and the method in it. A nil error is none.
 func (c Culprit) Fail(method string, err error) {
 	if err == nil {
 		return
