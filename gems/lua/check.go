@@ -51,10 +51,11 @@ func checkComponent(assets fs.FS, component entity.Component) error {
 	if !ok || c.Script == "" {
 		return nil
 	}
-	if _, err := compile(assets, newSources(assets).locate(string(c.Script))); err != nil {
+	from := newSources(assets)
+	if _, err := from.program(from.locate(string(c.Script))); err != nil {
 		return nil // it is reported once, as a missing file or by checkAll
 	}
-	x, err := read(assets, c)
+	x, err := read(from, c)
 	switch {
 	case err != nil && x.rehearsal.unsure:
 		return nil

@@ -27,11 +27,11 @@ type reading struct {
 	script, values *lua.LTable
 }
 
-func read(assets fs.FS, c *Component) (x reading, err *vm.Error) {
+func read(from *sources, c *Component) (x reading, err *vm.Error) {
 	w := entity.NewWorld(entity.Options{Logger: slog.New(slog.DiscardHandler), Registry: new(entity.Registry)})
 	defer w.Close()
 	limits, _ := readLimits(new(settings.Registry))
-	x.runtime = newRuntime(w, newSources(assets), limits, nil)
+	x.runtime = newRuntime(w, from, limits, nil)
 	ctx, _ := w.NewContext()
 	in, _ := x.understudy(ctx, c, x.locate(string(c.Script)))
 	x.rehearsal.outside = true
@@ -45,13 +45,13 @@ func read(assets fs.FS, c *Component) (x reading, err *vm.Error) {
 
 // Inspect returns what the editor shows: the script, and a field for each of its properties.
 func (c *Component) Inspect(assets fs.FS) (form any, err error) {
-	script := c.Script
+	script, from := c.Script, newSources(assets)
 	if c.Script != "" {
-		script = property.Asset(newSources(assets).locate(string(c.Script)))
+		script = property.Asset(from.locate(string(c.Script)))
 	}
 	fields := []formField{{`name:"Script" doc:"A .lua file"`, reflect.ValueOf(script)}}
 	if c.Script != "" {
-		if x, failed := read(assets, c); failed != nil {
+		if x, failed := read(from, c); failed != nil {
 			err = failed
 		} else {
 			fields = append(fields, x.fields(x.script.RawGetString("Properties"), x.values, true)...)
