@@ -114,8 +114,10 @@ func (r *runtime) objectToGo(l *lua.LState, v *lua.LUserData, depth int) any {
 		return o.Refs[0].String()
 	case o.Class == listClass:
 		return r.nestedToGo(l, vm.List(o.Refs...), depth)
-	case maths.Go(o) != nil:
-		return maths.Go(o)
+	default:
+		if value := maths.Go(o); value != nil {
+			return value
+		}
 	}
 	return native{r, v}
 }

@@ -76,14 +76,21 @@ func Go(o *vm.Object) any {
 	case Vector3:
 		return geom.V3(n[0], n[1], n[2])
 	case Quaternion:
-		return geom.Quat{X: n[0], Y: n[1], Z: n[2], W: n[3]}
+		return quatOf(o)
 	case Color:
 		return geom.Color{R: n[0], G: n[1], B: n[2], A: n[3]}
 	case Transform:
-		return geom.Transform{Translation: geom.V3(n[0], n[1], n[2]), Rotation: geom.Quat{X: n[3], Y: n[4], Z: n[5], W: n[6]}, Scale: n[7]}
+		return poseOf(o)
 	default:
 		return nil
 	}
+}
+
+func quatOf(o *vm.Object) geom.Quat { return geom.Quat{X: o.N[0], Y: o.N[1], Z: o.N[2], W: o.N[3]} }
+
+func poseOf(o *vm.Object) geom.Transform {
+	n := &o.N
+	return geom.Transform{Translation: geom.V3(n[0], n[1], n[2]), Rotation: geom.Quat{X: n[3], Y: n[4], Z: n[5], W: n[6]}, Scale: n[7]}
 }
 
 // Number returns an argument that must be one.
@@ -96,10 +103,10 @@ func Vec3(l *lua.LState, arg int) geom.Vec3 {
 }
 
 // Quat returns an argument that must be a Quaternion.
-func Quat(l *lua.LState, arg int) geom.Quat { return Go(Quaternion.Check(l, arg)).(geom.Quat) }
+func Quat(l *lua.LState, arg int) geom.Quat { return quatOf(Quaternion.Check(l, arg)) }
 
 // Pose returns an argument that must be a Transform.
-func Pose(l *lua.LState, arg int) geom.Transform { return Go(Transform.Check(l, arg)).(geom.Transform) }
+func Pose(l *lua.LState, arg int) geom.Transform { return poseOf(Transform.Check(l, arg)) }
 
 func optional(l *lua.LState, arg int, usual float64) float64 {
 	return float64(l.OptNumber(arg, lua.LNumber(usual)))

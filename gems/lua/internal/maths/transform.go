@@ -141,7 +141,7 @@ func openTransform(lib *vm.Library) {
 		return setter != ""
 	}
 	lib.Class(Transform, Common(Transform, funcs, func(o *vm.Object) string {
-		t := Go(o).(geom.Transform)
+		t := poseOf(o)
 		axes := basis(t)
 		var parts []string
 		for _, v := range append(axes[:], Value(t.Translation)) {
