@@ -121,24 +121,28 @@ func openTransform(lib *vm.Library) {
 		funcs["GetBasis"+name] = gives(func(l *lua.LState) geom.Vec3 { return Pose(l, 1).Vector(axis) })
 		funcs["CreateRotation"+name] = gives(func(l *lua.LState) geom.Transform { return turned(geom.AxisAngle(axis, Number(l, 1))) })
 	}
-	Transform.Get = func(l *lua.LState, o *vm.Object, key lua.LValue) lua.LValue {
-		getter := map[lua.LValue]string{
-			lua.LString("translation"): "GetTranslation", lua.LString("position"): "GetTranslation", lua.LString("rotation"): "GetRotation",
-			lua.LString("basisX"): "GetBasisX", lua.LString("basisY"): "GetBasisY", lua.LString("basisZ"): "GetBasisZ",
-		}[key]
-		if getter == "" {
+	getters := map[lua.LValue]lua.LGFunction{
+		lua.LString("translation"): translation, lua.LString("position"): translation, lua.LString("rotation"): funcs["GetRotation"],
+		lua.LString("basisX"): funcs["GetBasisX"], lua.LString("basisY"): funcs["GetBasisY"], lua.LString("basisZ"): funcs["GetBasisZ"],
+	}
+	Transform.Get = func(l *lua.LState, _ *vm.Object, key lua.LValue) lua.LValue {
+		get := getters[key]
+		if get == nil {
 			return nil
 		}
-		funcs[getter](l)
+		get(l)
 		return l.Get(-1)
 	}
+	setters := map[lua.LValue]lua.LGFunction{
+		lua.LString("translation"): setTranslation, lua.LString("position"): setTranslation, lua.LString("rotation"): funcs["SetRotation"],
+	}
 	Transform.Set = func(l *lua.LState, _ *vm.Object, key, _ lua.LValue) bool {
-		setter := map[lua.LValue]string{lua.LString("translation"): "SetTranslation", lua.LString("position"): "SetTranslation", lua.LString("rotation"): "SetRotation"}[key]
-		if setter != "" {
+		set := setters[key]
+		if set != nil {
 			l.Remove(2)
-			funcs[setter](l)
+			set(l)
 		}
-		return setter != ""
+		return set != nil
 	}
 	lib.Class(Transform, Common(Transform, funcs, func(o *vm.Object) string {
 		t := poseOf(o)

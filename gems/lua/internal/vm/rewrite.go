@@ -261,9 +261,12 @@ func (r *rewriter) concatenation(e *ast.StringConcatOpExpr) ast.Expr {
 	return hookCall(hookConcat, e, parts...)
 }
 
+// withoutSeparators takes from a name what [Program.index] joins and numbers names with.
+var withoutSeparators = strings.NewReplacer("/", "_", "#", "_")
+
 func (r *rewriter) function(f *ast.FunctionExpr, name string) {
 	where := site{f.Line(), r.functions}
-	r.names[where] = append(r.names[where], strings.NewReplacer("/", "_", "#", "_").Replace(name))
+	r.names[where] = append(r.names[where], withoutSeparators.Replace(name))
 	r.rebind(f.ParList.Names...)
 	r.functions++
 	r.closures++

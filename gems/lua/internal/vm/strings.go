@@ -235,6 +235,9 @@ func format(l *lua.LState) int {
 	}
 }
 
+// quoted escapes a string for %q.
+var quoted = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", "\\\n", "\r", `\r`, "\x00", `\000`)
+
 func formatOne(l *lua.LState, arg int, spec string, verb byte) string {
 	if n, ok := l.Get(arg).(lua.LString); ok && verb != 's' && verb != 'q' && !IsNil(numberOf(l, n, 10)) {
 		l.Replace(arg, numberOf(l, n, 10))
@@ -258,7 +261,7 @@ func formatOne(l *lua.LState, arg int, spec string, verb byte) string {
 	case 's':
 		return formatBytes(spec, Text(l, l.CheckAny(arg)))
 	case 'q':
-		return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", "\\\n", "\r", `\r`, "\x00", `\000`).Replace(checkText(l, arg)) + `"`
+		return `"` + quoted.Replace(checkText(l, arg)) + `"`
 	default:
 		l.RaiseError("invalid format %q", spec+string(verb))
 		return ""
