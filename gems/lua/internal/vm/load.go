@@ -73,12 +73,8 @@ func (m *Machine) Load(data string, owners int) (states []*Object, err error) {
 // Gone lists the loaded functions and coroutines that an edit has left with no code.
 func (m *Machine) Gone() (lost []*Error) {
 	lost = m.ended
-	w, reported := m.newWalk(), map[*lua.FunctionProto]bool{}
-	w.addShared()
-	for _, o := range m.Host.Owners() {
-		w.add(o.State.Value())
-	}
-	w.run(func(v lua.LValue) {
+	reported := map[*lua.FunctionProto]bool{}
+	m.visitAll(func(v lua.LValue) {
 		if f, ok := v.(*lua.LFunction); ok && !f.IsG && &f.Proto.Code[0] == &goneCode.Code[0] && !reported[f.Proto] {
 			reported[f.Proto] = true
 			lost = append(lost, &Error{File: f.Proto.SourceName, Message: "the saved function " + f.Proto.DbgCalls[0].Name + " is no longer in the file"})

@@ -40,6 +40,12 @@ func (m module) locals() *lua.LFunction {
 	return f
 }
 
+func (m module) throwIfFailed() {
+	if message := m.Refs[moduleFailure]; message != lua.LNil {
+		throw(&Error{File: m.Refs[moduleFailedIn].String(), Line: int(m.N[0]), Message: message.String()})
+	}
+}
+
 func (m *Machine) module(file string) module { return module{ObjectOf(m.modules.RawGetString(file))} }
 
 // Loaded returns what a file has returned, or nil if it has not run to its end.
@@ -85,9 +91,7 @@ func (m *Machine) Require(file string) lua.LValue {
 		}
 		record = m.run(p, true)
 	}
-	if message := record.Refs[moduleFailure]; message != lua.LNil {
-		throw(&Error{File: record.Refs[moduleFailedIn].String(), Line: int(record.N[0]), Message: message.String()})
-	}
+	record.throwIfFailed()
 	if record.Refs[moduleValue] == lua.LNil {
 		throw(m.errorHere(file + " requires itself, directly or through other files; move what they share to a file of its own"))
 	}

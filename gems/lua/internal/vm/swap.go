@@ -38,9 +38,7 @@ func (m *Machine) BeginSwap(o *Owner, p *Program) *Swap {
 	}
 	m.Call(o, Func(func(*lua.LState) int {
 		s.new = m.run(p, false)
-		if message := s.new.Refs[moduleFailure]; message != lua.LNil {
-			throw(&Error{File: s.new.Refs[moduleFailedIn].String(), Line: int(s.new.N[0]), Message: message.String()})
-		}
+		s.new.throwIfFailed()
 		return 0
 	}))
 	if o.Fault != nil {
@@ -91,12 +89,7 @@ func (s *Swap) Commit() {
 	}
 	s.modules.RawSetString(s.program.File, s.new.Value())
 
-	w := s.newWalk()
-	w.addShared()
-	for _, o := range s.Host.Owners() {
-		w.add(o.State.Value())
-	}
-	w.run(s.redirect)
+	s.visitAll(s.redirect)
 	s.forgetFunctions(func(f *lua.FunctionProto) bool { return !s.isNew(f) })
 	for from, to := range s.moved {
 		if n, ok := s.serials[from]; ok && s.serials[to] == 0 {

@@ -15,6 +15,16 @@ type walk struct {
 
 func (m *Machine) newWalk() *walk { return &walk{Machine: m, seen: map[lua.LValue]bool{}} }
 
+// visitAll is [walk.run] over the shared data and all that the owners hold.
+func (m *Machine) visitAll(visit func(lua.LValue)) {
+	w := m.newWalk()
+	w.addShared()
+	for _, o := range m.Host.Owners() {
+		w.add(o.State.Value())
+	}
+	w.run(visit)
+}
+
 func (w *walk) add(v lua.LValue) {
 	if s, ok := v.(lua.LString); ok && w.text != nil {
 		w.text(s)
