@@ -80,12 +80,7 @@ func (d *definer) global(g lua.Global) {
 		d.line("---@field %s number", name)
 	}
 	for _, name := range g.Members {
-		// What a rotation or a pose gives depends on what it is multiplied with.
-		if operator, ok := strings.CutPrefix(name, "__"); !ok {
-			d.line("---@field %s any", name)
-		} else if slices.Contains(g.Members, "__add") && slices.Contains([]string{"add", "sub", "mul", "div", "unm"}, operator) {
-			d.line("---@operator %s: %s", operator, g.Name)
-		}
+		d.line("---@field %s any", name)
 	}
 	if g.Class {
 		d.line("---@overload fun(...): %s", g.Name)
