@@ -83,7 +83,7 @@ func (f *botFleet) tend() (err error) {
 		case err != nil:
 		case b.handle == nil && started < botsInAFrame && now.After(b.resting):
 			started, err = started+1, f.start(b)
-		case b.handle == nil || !isDone(b.handle):
+		case b.handle == nil || !isClosed(b.handle.Done()):
 		case b.joined && b.handle.Err() == nil:
 			b.handle, b.resting = nil, now.Add(botRest)
 		case b.played:
@@ -114,15 +114,6 @@ func (f *botFleet) hear(b *bot, w *entity.World, status Status, cause error) {
 			w.Logger().Info("the bot will join again as a new player", "cause", cause)
 		}
 		w.Handle().Stop(nil)
-	}
-}
-
-func isDone(h *entity.Handle) bool {
-	select {
-	case <-h.Done():
-		return true
-	default:
-		return false
 	}
 }
 

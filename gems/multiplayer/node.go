@@ -65,8 +65,7 @@ func (g *game) attach(ctx entity.Context) error {
 		n.goOffline()
 		*slot = nil
 	})
-	late, end := w.NewContext() // as a context has one handler on a bus
-	ctx.OnEnd(end)
+	late := subcontext(ctx)
 	return cmp.Or(
 		tick.SystemBus.Connect(ctx, n),
 		tick.Bus.WithOrder(tick.OrderInput).Connect(ctx, tick.Func(n.runInput)),
@@ -83,11 +82,9 @@ func (g *game) attach(ctx entity.Context) error {
 
 // OnSystemTick begins a frame.
 func (n *node) OnSystemTick() {
-	select {
-	case <-n.world.Handle().Stopping():
+	if isClosed(n.world.Handle().Stopping()) {
 		n.goOffline() // while the port is still open, to say why
 		return
-	default:
 	}
 	n.frame, n.roster.saved = n.frame+1, false
 	if err := n.readTypes(); err != nil {

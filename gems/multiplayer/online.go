@@ -114,10 +114,17 @@ func (f systemTick) OnSystemTick() { f() }
 func eachFrame(ctx entity.Context, f func()) error {
 	stopping := ctx.World().Handle().Stopping()
 	return tick.SystemBus.Connect(subcontext(ctx), systemTick(func() {
-		select {
-		case <-stopping:
-		default:
+		if !isClosed(stopping) {
 			f()
 		}
 	}))
+}
+
+func isClosed(c <-chan struct{}) bool {
+	select {
+	case <-c:
+		return true
+	default:
+		return false
+	}
 }
