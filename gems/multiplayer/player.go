@@ -85,8 +85,10 @@ func (n *node) localID() PlayerID {
 }
 
 func (n *node) player(s *seat) Player {
-	return Player{ID: s.ID, Name: s.Name, Avatar: n.world.Entity(s.Avatar), Away: s.ID != localPlayer && n.sessionOf(s.ID) == nil}
+	return Player{ID: s.ID, Name: s.Name, Avatar: n.world.Entity(s.Avatar), Away: n.isAway(s.ID)}
 }
+
+func (n *node) isAway(id PlayerID) bool { return id != localPlayer && n.sessionOf(id) == nil }
 
 func (n *node) announce(p Player, event PlayerEvent) {
 	for handler := range PlayerBus.All(n.world) {

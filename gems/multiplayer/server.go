@@ -155,7 +155,7 @@ func (s *server) news() (changes []wire.Change) {
 func compareTold(s wire.Seat, player uint32) int { return cmp.Compare(s.Player, player) }
 
 func (s *server) seatOf(of *seat) wire.Seat {
-	return wire.Seat{Player: uint32(of.ID), Name: of.Name, Away: of.ID != localPlayer && s.byPlayer[of.ID] == nil, Avatar: of.Avatar}
+	return wire.Seat{Player: uint32(of.ID), Name: of.Name, Away: s.isAway(of.ID), Avatar: of.Avatar}
 }
 
 // briefing is the news for a client that has just joined.

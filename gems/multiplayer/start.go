@@ -50,7 +50,7 @@ func (n *node) tendPlayers() {
 		n.announce(Player{ID: localPlayer}, PlayerJoined)
 	}
 	for i, id := range r.all {
-		if id != localPlayer && n.sessionOf(id) == nil {
+		if n.isAway(id) {
 			if r.awaySince[id] == 0 {
 				r.awaySince[id] = n.frame
 			}
