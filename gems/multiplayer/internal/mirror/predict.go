@@ -113,7 +113,7 @@ func (m *Mirror) Reconcile(replay func()) (corrected bool) {
 	m.unchecked = m.unchecked && m.frame <= m.confirmedAt
 	for _, c := range m.own {
 		if latest := c.replica.history.Latest(); m.isIntact(c) {
-			m.writeFields(c, schema.Still(latest), schema.Choice{Without: m.unlessChanged(c.replica)}, true)
+			m.writeFields(c, schema.Still(latest), schema.Choice{Without: schema.Predict | m.unlessChanged(c.replica)})
 			corrected = corrected || m.unchecked && !m.mustReplay && !c.replica.superseded && !m.guessedRight(c)
 		}
 	}
@@ -151,7 +151,7 @@ func (m *Mirror) Correct(replay func()) {
 		if m.isIntact(c) {
 			to := schema.Still(c.replica.history.Latest())
 			m.writePose(c, to)
-			m.writeFields(c, to, schema.Choice{With: schema.Predict}, false)
+			m.writeFields(c, to, schema.Choice{With: schema.Predict})
 		}
 	}
 	m.Remember(m.confirmed)

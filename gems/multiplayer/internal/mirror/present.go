@@ -58,9 +58,9 @@ func (m *Mirror) move(r *replica) (atRest bool) {
 	to := r.history.Blend(m.moment)
 	m.writePose(c, to)
 	if to.Version != r.written {
-		m.writeFields(c, to, schema.Choice{}, false)
+		m.writeFields(c, to, schema.Choice{})
 	} else if c.binding.Has(schema.Smooth) {
-		m.writeFields(c, to, schema.Choice{With: schema.Smooth}, false)
+		m.writeFields(c, to, schema.Choice{With: schema.Smooth})
 	}
 	r.written, r.isMoving = to.Version, to.Version != r.history.Version
 	return !r.isMoving
@@ -79,10 +79,7 @@ func (m *Mirror) writePose(c *copied, to schema.Blend) {
 	}
 }
 
-func (m *Mirror) writeFields(c *copied, to schema.Blend, chosen schema.Choice, keepPredicted bool) {
-	if keepPredicted {
-		chosen.Without |= schema.Predict
-	}
+func (m *Mirror) writeFields(c *copied, to schema.Blend, chosen schema.Choice) {
 	m.report(m.sampler.Write(c.entity, &c.binding, to, chosen))
 	if chosen.With&^schema.Refers == 0 && chosen.Without == 0 { // so none of its references was left out
 		m.setReferred(c, m.sampler.Referred)
@@ -126,7 +123,7 @@ func (m *Mirror) check() {
 		case !r.predicted:
 			to := m.blend(r)
 			m.writePose(c, to)
-			m.writeFields(c, to, schema.Choice{}, false)
+			m.writeFields(c, to, schema.Choice{})
 		}
 	}
 	var batch []*replica

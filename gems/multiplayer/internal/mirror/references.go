@@ -48,7 +48,11 @@ func (m *Mirror) writeReferences() {
 	slices.SortFunc(stale, func(a, b *copied) int { return cmp.Compare(a.place, b.place) })
 	for _, c := range slices.Compact(stale) {
 		if c.binding.Has(schema.Refers) && m.isIntact(c) {
-			m.writeFields(c, m.blend(c.replica), schema.Choice{With: schema.Refers}, c.replica.predicted)
+			chosen := schema.Choice{With: schema.Refers}
+			if c.replica.predicted {
+				chosen.Without = schema.Predict
+			}
+			m.writeFields(c, m.blend(c.replica), chosen)
 		}
 	}
 }

@@ -136,7 +136,7 @@ func (m *Mirror) conform(c *copied) {
 		m.fail(c, c.transform.PlaceUnder(parent))
 	}
 	m.writePose(c, to)
-	m.writeFields(c, to, schema.Choice{}, false)
+	m.writeFields(c, to, schema.Choice{})
 	r.written = to.Version
 }
 
@@ -163,7 +163,7 @@ func (m *Mirror) bind(c *copied, to schema.Blend) error {
 		return err
 	}
 	if len(added)+len(held) > 0 {
-		m.writeFields(c, to, schema.Choice{}, false)
+		m.writeFields(c, to, schema.Choice{})
 		var removed []entity.ComponentID
 		for _, part := range held {
 			removed = append(removed, part.ID)
