@@ -81,8 +81,10 @@ func Connect(w *entity.World, dial func() link.Conn, o JoinOptions) {
 		return
 	}
 	c := &client{node: n, dial: dial, options: o, playback: new(playback)}
-	if token, err := n.host.UserData.Read(c.tokenFile()); err == nil && o.Remember != "" {
-		c.token = string(token)
+	if o.Remember != "" {
+		if token, err := n.host.UserData.Read(c.tokenFile()); err == nil {
+			c.token = string(token)
+		}
 	}
 	n.switchTo(c)
 }
