@@ -114,7 +114,7 @@ func AppendUint[T ~uint64 | ~uint32 | ~int](b []byte, v T) []byte {
 }
 
 // AppendInt is [AppendUint] for a number that may be negative.
-func AppendInt(b []byte, v int64) []byte { return binary.AppendUvarint(b, uint64(v<<1^v>>63)) }
+func AppendInt(b []byte, v int64) []byte { return binary.AppendVarint(b, v) }
 
 // AppendFixed64 appends eight bytes, lowest first.
 func AppendFixed64(b []byte, v uint64) []byte { return binary.LittleEndian.AppendUint64(b, v) }
