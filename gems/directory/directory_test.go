@@ -14,7 +14,7 @@ import (
 
 func TestPlayersAreSentToALiveServerWithRoom(t *testing.T) {
 	t.Parallel()
-	nats := netgame.Settings{"Address": freeAddress(t), "IdentityFile": filepath.Join(t.TempDir(), "relay.pem"), "ReconnectWait": "50ms"}
+	nats := netgame.Settings{"Address": netgame.FreeAddress(t), "IdentityFile": filepath.Join(t.TempDir(), "relay.pem"), "ReconnectWait": "50ms"}
 	server := func(maxMatches int) *netgame.Process {
 		return netgame.Options{
 			Kind: gem.Server, More: []gem.Declaration{relay.Gem, directory.Gem}, Relay: nats,

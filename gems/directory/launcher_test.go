@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"net"
 	"net/http"
 	"os"
 	"os/exec"
@@ -44,15 +43,6 @@ func must(t *testing.T, err error) {
 	}
 }
 
-// freeAddress returns a port on loopback that was free a moment ago.
-func freeAddress(t *testing.T) string {
-	t.Helper()
-	l, err := net.Listen("tcp", "127.0.0.1:0")
-	must(t, err)
-	defer l.Close()
-	return l.Addr().String()
-}
-
 // A process is a launcher, watched through its metrics.
 type process struct {
 	*exec.Cmd
@@ -64,7 +54,7 @@ type process struct {
 
 func launch(t *testing.T, settings map[string]any, more []gem.Declaration, args ...string) *process {
 	t.Helper()
-	dir, p := t.TempDir(), &process{t: t, metrics: freeAddress(t), ended: make(chan struct{})}
+	dir, p := t.TempDir(), &process{t: t, metrics: netgame.FreeAddress(t), ended: make(chan struct{})}
 	pl := plan.Plan{Project: "Load", Kind: gem.Server, Level: netgame.Level}
 	for _, m := range append(append(netgame.Modules(), metrics.Gem), more...) {
 		pl.Modules = append(pl.Modules, plan.Module{Name: m.Name})
@@ -132,7 +122,7 @@ func (f figures) matches() float64 { return f["facet_worlds"] - 1 }
 // The flags and the figures of the Multiplayer Gem are tested here, where the load test needs a launcher too.
 func TestLaunchersHostJoinAndMeasure(t *testing.T) {
 	t.Parallel()
-	address := freeAddress(t)
+	address := netgame.FreeAddress(t)
 	ends := func(p *process, code int, words string) {
 		t.Helper()
 		<-p.ended

@@ -87,9 +87,9 @@ func TestLoad(t *testing.T) {
 	settings := map[string]any{
 		"Multiplayer": netgame.Settings{"MaxPlayers": 4, "Grace": "5s", "MaxMatches": *loadBots/4 + 100, "MaxConnections": *loadBots + 400},
 		"Metrics":     netgame.Settings{"Profiling": true},
-		"Relay":       netgame.Settings{"Address": freeAddress(t), "IdentityFile": filepath.Join(t.TempDir(), "relay.pem")},
+		"Relay":       netgame.Settings{"Address": netgame.FreeAddress(t), "IdentityFile": filepath.Join(t.TempDir(), "relay.pem")},
 	}
-	address, serverGems := freeAddress(t), []gem.Declaration{relay.Gem, directory.Gem}
+	address, serverGems := netgame.FreeAddress(t), []gem.Declaration{relay.Gem, directory.Gem}
 	survivor := launch(t, settings, serverGems, "--worlds=0", "--host="+address)
 	await(t, "the first server to start", func() bool { return survivor.scrape()[frames] > 0 })
 	victim := launch(t, settings, serverGems, "--worlds=0", "--host=0")

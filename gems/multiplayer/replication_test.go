@@ -112,44 +112,41 @@ func (m meddler) fill(c *Cargo) {
 }
 
 func TestEveryClientEndsOnTheServersState(t *testing.T) {
-	for seed := range uint64(*seeds) {
-		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			t.Parallel()
-			// Every other run has too small a budget for what moves.
-			m := meddler{newRange(t, seed, 3, badLine, setting{"Budget": 64000 >> (seed % 2 * 4)}), t, rand.New(rand.NewPCG(seed, 1))}
-			for frame := range 360 {
-				for _, c := range m.Clients {
-					if m.random.IntN(15) == 0 {
-						moveAction.Steer(c.World(), m.random.NormFloat64(), m.random.NormFloat64())
-						fireAction.Tap(c.World())
-					}
-				}
-				switch m.meddle(); {
-				case frame == 120:
-					m.Join(multiplayer.JoinOptions{Name: "Late"})
-				case frame == 180 && seed%3 == 1:
-					level.Switch(m.Server.World(), "Yard")
-				case frame == 240:
-					m.Clients[1].Drop()
-				}
-				m.Step(1)
-			}
-			for row := range entity.NewQuery1(m.Server.World(), droneType).All() {
-				row.Get().Velocity = geom.Vec3{}
-			}
+	eachSeed(t, func(t *testing.T, seed uint64) {
+		// Every other run has too small a budget for what moves.
+		m := meddler{newRange(t, seed, 3, badLine, setting{"Budget": 64000 >> (seed % 2 * 4)}), t, rand.New(rand.NewPCG(seed, 1))}
+		for frame := range 360 {
 			for _, c := range m.Clients {
-				moveAction.Release(c.World())
-			}
-			m.Step(180 + 300*int(seed%2))
-			m.CheckInSync()
-			points := scoreType.Get(m.Server.World().System(scoreType)).Points
-			for i, c := range m.Clients {
-				if got := scoreType.Get(c.World().System(scoreType)).Points; got != points || c.Err != nil || len(multiplayer.Players(c.World())) != 4 {
-					t.Errorf("client %d has %d points of %d, and the players %v: %v", i, got, points, multiplayer.Players(c.World()), c.Err)
+				if m.random.IntN(15) == 0 {
+					moveAction.Steer(c.World(), m.random.NormFloat64(), m.random.NormFloat64())
+					fireAction.Tap(c.World())
 				}
 			}
-		})
-	}
+			switch m.meddle(); {
+			case frame == 120:
+				m.Join(multiplayer.JoinOptions{Name: "Late"})
+			case frame == 180 && seed%3 == 1:
+				level.Switch(m.Server.World(), "Yard")
+			case frame == 240:
+				m.Clients[1].Drop()
+			}
+			m.Step(1)
+		}
+		for row := range entity.NewQuery1(m.Server.World(), droneType).All() {
+			row.Get().Velocity = geom.Vec3{}
+		}
+		for _, c := range m.Clients {
+			moveAction.Release(c.World())
+		}
+		m.Step(180 + 300*int(seed%2))
+		m.CheckInSync()
+		points := scoreType.Get(m.Server.World().System(scoreType)).Points
+		for i, c := range m.Clients {
+			if got := scoreType.Get(c.World().System(scoreType)).Points; got != points || c.Err != nil || len(multiplayer.Players(c.World())) != 4 {
+				t.Errorf("client %d has %d points of %d, and the players %v: %v", i, got, points, multiplayer.Players(c.World()), c.Err)
+			}
+		}
+	})
 }
 
 func TestDifferencesFindsWhatIsWrong(t *testing.T) {

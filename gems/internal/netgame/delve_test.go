@@ -10,7 +10,6 @@ import (
 	"image/color"
 	"image/png"
 	"math"
-	"net"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -22,6 +21,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"github.com/facet-engine/facet/gems/internal/displaytest"
+	"github.com/facet-engine/facet/gems/internal/netgame"
 	"github.com/facet-engine/facet/gems/internal/webtest"
 	"github.com/facet-engine/facet/internal/testenv"
 )
@@ -31,11 +31,7 @@ import (
 // the heroes' places do not depend on the machine's speed.
 func TestShippedDelve(t *testing.T) {
 	display, tab := displaytest.New(t), webtest.NewTab(t)
-	free, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil || free.Close() != nil {
-		t.Fatal(err)
-	}
-	address, out, userData := free.Addr().String(), t.TempDir(), t.TempDir()
+	address, out, userData := netgame.FreeAddress(t), t.TempDir(), t.TempDir()
 	dir := copyDelve(t, fmt.Sprintf(`{"Multiplayer": {"Servers": [%q], "Grace": 300, "Timeout": 30}}`, address))
 	for _, args := range [][]string{{"sync"}, {"build", "--monolithic", "-o", out}, {"build", "--web", "-o", filepath.Join(out, "web")}} {
 		if text, err := facet(dir, args...).CombinedOutput(); err != nil {

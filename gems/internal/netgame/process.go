@@ -3,6 +3,7 @@ package netgame
 import (
 	"context"
 	"log/slog"
+	"net"
 	"sync"
 	"testing"
 	"time"
@@ -147,6 +148,17 @@ func (p *Process) Present() (n int) {
 		}
 	}
 	return n
+}
+
+// FreeAddress returns a port on loopback that was free a moment ago.
+func FreeAddress(t *testing.T) string {
+	t.Helper()
+	l, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer l.Close()
+	return l.Addr().String()
 }
 
 const patience = time.Minute

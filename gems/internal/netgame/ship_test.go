@@ -5,7 +5,6 @@ package netgame_test
 import (
 	"bytes"
 	"cmp"
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -16,6 +15,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 
+	"github.com/facet-engine/facet/gems/internal/netgame"
 	"github.com/facet-engine/facet/gems/internal/webtest"
 	"github.com/facet-engine/facet/internal/testenv"
 )
@@ -84,11 +84,7 @@ func TestAShippedGameOnline(t *testing.T) {
 		"runner.prefab": `{"ContainerEntity": {"Name": "Runner", "Components": [{"$type": "TransformComponent"}]}}`,
 		"level.prefab":  `{"ContainerEntity": {"Components": [{"$type": "TransformComponent"}, {"$type": "PlayerStart", "Prefab": "runner.prefab"}]}}`,
 	})
-	free, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil || free.Close() != nil {
-		t.Fatal(err)
-	}
-	address := free.Addr().String()
+	address := netgame.FreeAddress(t)
 	serverOnly := filepath.Join(testenv.Tree(t, map[string]string{"server.setreg": "{}"}), "server.setreg") // so that the page stays
 	server := start(t, dir, "run", "--server", "--watch", "--worlds=0", "--host", address, "--regset=/Multiplayer/Grace=5m", "--regset-file", serverOnly,
 		"--regset=/Relay/Address=127.0.0.1:0", "--regset=/Relay/IdentityFile="+filepath.Join(t.TempDir(), "relay.pem"))
